@@ -1,0 +1,1 @@
+"""Benchmarks of embedtool beside its peers: `python -m scripts.bench --help`."""

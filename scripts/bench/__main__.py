@@ -1,0 +1,95 @@
+"""Time embedtool beside its peers, on the same tokens, threads and settings, and print Markdown tables."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from .harness import Bench, Options
+from .process import BenchError
+
+SUITES = (
+    "count",
+    "glove",
+    "vectors",
+    "lsa",
+    "retrieval",
+    "lda",
+    "plsa",
+    "topics",
+    "text",
+    "evaluate",
+    "scale",
+    "cluster",
+)
+COLLECTION_HELP = "for retrieval: a folder with docs.txt, queries.txt and qrels.tsv; may be repeated"
+SCORER_HELP = (
+    "a Python program that prints figures as a line of JSON, given `words MODEL`, `topics MODEL HELD_OUT` or "
+    "`retrieval MODEL RANKING QRELS`"
+)
+
+
+def existing(name: str) -> Path:
+    """The absolute path of something that must exist."""
+    if not Path(name).exists():
+        raise argparse.ArgumentTypeError(f"{name} does not exist")
+    return Path(name).absolute()
+
+
+def parser() -> argparse.ArgumentParser:
+    """The command line."""
+    result = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
+    add = result.add_argument
+    add("suites", nargs="+", choices=SUITES, metavar="SUITE", help=", ".join(SUITES))
+    add("--corpus", type=existing, required=True, metavar="FILE", help="UTF-8 text, a document a line")
+    add(
+        "--work",
+        type=lambda name: Path(name).absolute(),
+        required=True,
+        metavar="DIR",
+        help="for prepared inputs, models and results as JSON",
+    )
+    add("--threads", type=int, default=2, metavar="N", help="for every tool (default: 2)")
+    add("--topics", type=int, nargs="+", default=[100], metavar="N", help="for lda, plsa and topics (default: 100)")
+    add("--dims", type=int, nargs="*", default=[100, 300], metavar="N", help="for lsa and GloVe's epochs (100 300)")
+    add("--scale", type=int, default=10, metavar="N", help="how many times larger for scale and cluster (default: 10)")
+    add("--collection", type=existing, action="append", default=[], metavar="DIR", help=COLLECTION_HELP)
+    add("--analogies", type=existing, metavar="FILE", help="for evaluate: questions in word2vec's format")
+    add("--scorer", type=existing, metavar="FILE", help=SCORER_HELP)
+    add("--stanford", type=existing, metavar="DIR", help="Stanford GloVe's four built programs")
+    add("--mallet", type=existing, metavar="PROGRAM", help="MALLET's launcher")
+    add("--warplda", type=existing, metavar="PROGRAM", help="`warplda`, with its `format` program beside it")
+    side = result.add_mutually_exclusive_group().add_argument
+    side("--only-ours", action="store_true", help="compare with the peers' figures stored in --work")
+    side("--only-peers", action="store_true", help="measure and store the peers' figures")
+    return result
+
+
+def run_suite(name: str, bench: Bench) -> bool:
+    """Print each table as it is ready and keep them all as JSON. Returns whether the suite ran to its end."""
+    print(f"## {name}: {bench.options.corpus.name}, {bench.options.threads} threads\n", flush=True)
+    tables = []
+    try:
+        for table in import_module(f"{__package__}.suites.{name}").run(bench):
+            print(table.markdown(), flush=True)
+            tables.append(asdict(table))
+            bench.path(f"results/{name}.json").write_text(json.dumps(tables, indent=2))
+    except BenchError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        return False
+    return True
+
+
+def main() -> int:
+    """Run the suites named; one that fails does not stop the others."""
+    arguments = vars(parser().parse_args())
+    suites = arguments.pop("suites")
+    bench = Bench(Options(**arguments))
+    finished = [run_suite(name, bench) for name in suites]
+    return 0 if all(finished) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,49 @@
+"""`evaluate` against gensim and the scorer, all three on the same briefly trained models."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from .. import corpus
+from ..harness import Bench
+from ..process import BenchError, Run
+from ..table import Figures, Row, Table
+
+
+def run(bench: Bench) -> Iterator[Table]:
+    """Analogies, then coherence. Our time for the second includes held-out perplexity."""
+    questions = bench.options.analogies
+    if not questions:
+        raise BenchError("name a file of --analogies")
+    model = bench.path("evaluated.glove")
+    bench.embedtool("train-glove", bench.options.corpus, "--dim", 100, "--iterations", 3, output=model)
+    rows = [
+        *bench.ours(lambda: ours(bench, model, "--analogies", questions)),
+        gensim(bench, "analogies", model, questions),
+    ]
+    yield Table("Analogies", rows + scorer(bench, "analogy", "words", model))
+
+    model, text = bench.path("evaluated.lda"), corpus.held_out(bench)
+    counts = corpus.counted(bench, corpus.training(bench))
+    bench.embedtool("train-lda", counts, "--topics", 100, "--iterations", 30, *corpus.NO_FILTERS, output=model)
+    rows = [*bench.ours(lambda: ours(bench, model, "--held-out", text)), gensim(bench, "coherence", model, text)]
+    yield Table("NPMI of 100 topics", rows + scorer(bench, "npmi", "topics", model, text))
+
+
+def ours(bench: Bench, model: Path, *options: object) -> Row:
+    answer = bench.path("evaluation.json")
+    timed = bench.timed("evaluate", model, *options, "--json", stdout=answer)
+    return Row.of("embedtool", timed, {"score": json.dumps(json.loads(answer.read_text()))})
+
+
+def gensim(bench: Bench, job: str, *arguments: object) -> Row:
+    def measurement() -> tuple[Run, Figures]:
+        timed = bench.timed_python("run_gensim", job, *arguments)
+        return timed, {"score": timed.answer()}
+
+    return bench.peer("gensim", job, "gensim", measurement)
+
+
+def scorer(bench: Bench, name: str, *arguments: object) -> list[Row]:
+    figures = bench.score(*arguments)
+    return [Row("scorer", figures={"score": figures[name]})] if name in figures else []
