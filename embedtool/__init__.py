@@ -1,0 +1,19 @@
+"""Word and document embeddings from text files: LSA, pLSA, LDA and GloVe."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from embedtool.errors import EmbedtoolError
+
+if TYPE_CHECKING:
+    from embedtool.analysis.model import Model
+
+__all__ = ["EmbedtoolError", "load"]
+__version__ = "0.1.0"
+
+
+def load(path: str | PathLike[str]) -> "Model":
+    """Open a model folder. The result keeps answering from this version of it, even after the folder is replaced."""
+    from embedtool.analysis.model import Model
+
+    return Model(path)

@@ -1,0 +1,5 @@
+"""`python -m embedtool`."""
+
+from embedtool.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Answers from a finished model: neighbours, search, topics, scores and reports."""

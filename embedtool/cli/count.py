@@ -1,0 +1,34 @@
+"""embedtool count."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedtool.cli import chaining, options
+from embedtool.cli.output import print_path
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@options.output("The folder to write.  [default: NAME.counts]")
+@click.option(
+    "--matrix",
+    type=click.Choice(["documents", "cooccurrence", "both"]),
+    default="both",
+    show_default=True,
+    help="The matrices to build.",
+)
+@options.settings(*options.TEXT)
+@options.run_anywhere
+def count(inputs: tuple[str, ...], output: Path | None, matrix: str, **values: Any) -> None:
+    """Count text into matrices that all four trainers take.
+
+    INPUT is a text, CSV or JSON Lines file, compressed or not; a folder; or - for standard input.
+
+    \b
+    embedtool count news.csv.gz --text-field body --id-field id
+    """
+    from embedtool.jobs.count import count
+
+    print_path(count(*chaining.resolve(inputs), output, matrix, options.given(values)))

@@ -1,0 +1,68 @@
+"""The `embedtool` program: its commands, and how each kind of failure ends it."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from embedtool import __version__
+from embedtool.cli import count, info, terminal, train
+from embedtool.errors import EmbedtoolError, Interrupted
+from embedtool.runtime import signals
+
+COMMANDS = [count.count, train.glove, train.lsa, train.plsa, train.lda, info.info]
+
+
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="embedtool")
+def program() -> None:
+    """Turn text into word and document embeddings with LSA, pLSA, LDA and GloVe.
+
+    \b
+    embedtool train-glove corpus.txt | embedtool similar - king
+    embedtool count corpus.txt | embedtool train-lda - | embedtool topics -
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    terminal.configure(quiet=False)
+    try:
+        try:
+            with program.make_context("embedtool", arguments) as context:
+                program.invoke(context)
+        finally:
+            sys.stdout.flush()
+    except click.exceptions.Exit as finished:
+        return finished.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Interrupted as interruption:
+        return _fail(f"stopped by {signal.Signals(interruption.args[0]).name}", 128 + interruption.args[0])
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), error.exit_code)
+    except EmbedtoolError as error:
+        return _fail(str(error), error.exit_status)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+    except MemoryError:
+        return _fail("out of memory; set --memory to what this machine really has free", 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    terminal.log.error("%s", message)
+    return status
+
+
+def main() -> NoReturn:
+    signals.install()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # our own threads call it; left alone, it starts one for every CPU
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,103 @@
+"""Click options made from the groups in `settings`, and those that many commands share."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import Field, fields
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from embedtool.cli import terminal
+from embedtool.cli.config import load_config
+from embedtool.settings import Reading, Resources, Settings, Tokens, Window, Words, flag
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+TEXT = (Reading, Tokens, Words, Window)
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class _Size(click.ParamType):
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([KMGT])(?:I?B)?", str(value).strip().upper())
+        if not match or not float(match[1]):
+            self.fail(f"{value} is not a size such as 500M or 2G", param, ctx)
+        return math.ceil(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1))
+
+
+class Finite(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        if not math.isfinite(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a finite number", param, ctx)
+        return number
+
+
+def _option(entry: Field[Any]) -> Decorator:
+    details = dict(entry.metadata)
+    kind, shown = details.pop("kind"), {"help": details.pop("help"), "metavar": details.pop("metavar", None)}
+    if kind is bool:
+        return click.option(flag(entry.name), is_flag=True, help=shown["help"])
+    if kind in (int, float):
+        converter: Any = (click.IntRange if kind is int else Finite)(**details)
+        shown["metavar"] = shown["metavar"] or ("N" if kind is int else "X")
+    else:
+        converter = click.Choice(kind) if isinstance(kind, tuple) else _Size() if kind is bytes else str
+    return click.option(flag(entry.name), type=converter, default=entry.default, show_default=True, **shown)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def settings(*groups: type[Settings], leave_out: tuple[str, ...] = ()) -> Decorator:
+    """An option for each setting of the groups."""
+    entries = [entry for group in groups for entry in fields(group) if entry.metadata and entry.name not in leave_out]
+    return stacked(*map(_option, entries))
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's values that came from a flag or from --config."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in values.items() if source(name) is not ParameterSource.DEFAULT}
+
+
+def output(description: str, *, required: bool = False) -> Decorator:
+    return click.option("-o", "--output", type=PATH, required=required, help=description)
+
+
+def top(default: int, description: str) -> Decorator:
+    return click.option(
+        "--top", type=click.IntRange(min=1), metavar="N", default=default, show_default=True, help=description
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_always = stacked(
+    click.option(
+        "--config",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        callback=load_config,
+        is_eager=True,
+        expose_value=False,
+        help="A YAML file of options, with a section for each command.",
+    ),
+    click.option(
+        "-q",
+        "--quiet",
+        is_flag=True,
+        callback=lambda _context, _option, quiet: terminal.configure(quiet=quiet),
+        expose_value=False,
+        help="Show only warnings and errors.",
+    ),
+)
+run_anywhere = stacked(settings(Resources), _always)
+run_here = stacked(settings(Resources, leave_out=("scheduler",)), _always)

@@ -1,0 +1,55 @@
+"""Standard error: log lines and progress bars."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from embedtool.errors import printable
+from embedtool.runtime import progress
+
+log = logging.getLogger("embedtool")
+_SECONDS_BETWEEN_LINES = 60
+
+
+class _Lines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        line = prefix + printable(record.getMessage())
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            tqdm.write(line, sys.stderr)
+        else:
+            print(line, file=sys.stderr, flush=True)  # noqa: T201
+
+
+def configure(*, quiet: bool) -> None:
+    log.handlers = [_Lines()]
+    log.propagate = False
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    progress.display = None if quiet else _bar if sys.stderr.isatty() else _occasional_lines
+
+
+@contextmanager
+def _bar(label: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
+    from tqdm import tqdm
+
+    layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} {unit} [{elapsed}<{remaining}]" if total else None
+    with tqdm(desc=label, total=total, unit=unit, unit_scale=not total, leave=False, bar_format=layout) as bar:
+        yield lambda done: bar.update(min(done, total - bar.n) if total else done)
+
+
+@contextmanager
+def _occasional_lines(label: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
+    done, shown = 0.0, time.monotonic()
+
+    def advance(more: float) -> None:
+        nonlocal done, shown
+        done += more
+        if time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
+            shown = time.monotonic()
+            log.info("%s: %s %s", label, f"{done:,.0f} of {total:,.0f}" if total else f"{done:,.0f}", unit)
+
+    yield advance

@@ -1,0 +1,182 @@
+"""From text to a counts folder."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from embedtool.counting import matrices, phrases, vocabulary
+from embedtool.counting.corpus import Corpus
+from embedtool.counting.interner import as_lines
+from embedtool.counting.lexicon import stored_phrases
+from embedtool.counting.shards import Phrases
+from embedtool.counting.vocabulary import Vocabulary
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs import run
+from embedtool.runtime.engine import Engine
+from embedtool.settings import MAX_DOCUMENTS, Reading, Settings, Tokens, Window, Words, flag
+from embedtool.store import manifest
+from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
+from embedtool.text import inputs, reader
+from embedtool.text.decoding import codec_name
+from embedtool.text.tokenizer import Tokenizer
+from embedtool.text.wordlist import read_vocabulary
+
+log = logging.getLogger(__name__)
+
+
+class Counted(NamedTuple):
+    """What a manifest says of counts."""
+
+    settings: dict[str, Any]
+    summary: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that decides how text becomes word ids. `frozen` and `phrases` are given, not learnt."""
+
+    reading: Reading
+    tokens: Tokens
+    words: Words
+    window: Window
+    frozen: list[str] | None
+    phrases: list[list[str]] | None
+
+    @classmethod
+    def of(cls, options: run.Options, folder: Folder | None = None) -> Self:
+        """The recipe that the options give, within the vocabulary and tokenizer of `folder` or of --vocab."""
+        reading, tokens, words = Reading.of(options), Tokens.of(options), Words.of(options)
+        frozen = pairs = None
+        if words.vocab and (clash := sorted(words.given & {"min_count", "max_vocab"})):
+            raise UsageError(f"--vocab fixes the vocabulary, so {flag(clash[0])} cannot apply; drop one of them")
+        if words.vocab and Path(words.vocab).is_dir():
+            folder = Folder(words.vocab)
+        if folder:
+            require_same(folder, tokens)
+            tokens, frozen, pairs = Tokens.of(folder.manifest.settings), folder.words, stored_phrases(folder)
+            if words.phrases and not folder.manifest.settings.get("phrases"):
+                raise UsageError(f"{folder.path} was made without --phrases; drop the option")
+        elif words.vocab:
+            frozen, _ = read_vocabulary(Path(words.vocab))
+        Tokenizer(tokens), codec_name(reading.encoding)  # these refuse bad values before any work
+        return cls(reading, tokens, words, Window.of(options), frozen, pairs)
+
+
+def require_same(folder: Folder, *groups: Settings) -> None:
+    """Refuse a text option that differs from how the folder was made."""
+    for group in groups:
+        for name, value in group.recorded().items():
+            if name in group.given and value != (stored := folder.manifest.settings.get(name)):
+                made = f"without {flag(name)}" if stored in (None, False) else f"with {flag(name)} {stored}"
+                raise UsageError(f"{folder.path} was made {made}; drop the option, or count the text again with it")
+
+
+def find_text(arguments: Sequence[str], reading: Reading, head: bytes) -> list[inputs.Source]:
+    for argument in arguments:
+        if argument != inputs.STANDARD_INPUT and manifest.is_folder(Path(argument)):
+            raise UsageError(f"{argument} is one of embedtool's folders, and text is needed here")
+    return inputs.find_sources(arguments, reading.include, head)
+
+
+def count(arguments: Sequence[str], head: bytes, output: Path | None, matrix: str, options: run.Options) -> Path:
+    recipe = Recipe.of(options)
+    sources = find_text(arguments, recipe.reading, head)
+    with run.start("counts", arguments, output, options) as job:
+        draft = job.draft()
+        job.publish(draft, *write_counts(draft, job.engine, sources, recipe, matrix))
+    return job.output
+
+
+def write_counts(
+    draft: Draft, engine: Engine, sources: list[inputs.Source], recipe: Recipe, matrix: str, *, rare: bool = True
+) -> Counted:
+    """Write the files of a counts folder. `rare` keeps, for search, the words that only the default --min-count drops."""
+    with engine.space.reservations():
+        corpus = read_corpus(draft, engine, sources, recipe)
+        if not corpus.tokens:
+            cause = "no match for --token-pattern" if recipe.tokens.token_pattern else "no words"
+            raise EmbedtoolError(f"{_named(sources)} is empty or has {cause}")
+        least = 1 if recipe.frozen else vocabulary.least_count(corpus.counts, recipe.words)
+        pairs = recipe.phrases
+        if pairs is None and recipe.words.phrases:
+            pairs = phrases.find(corpus, recipe.words.phrase_threshold, least)
+            corpus.join_phrases(Phrases.of(pairs))
+        words, ids, counts = chosen = _vocabulary(corpus, recipe, least, _named(sources))
+        draft.save_lines("vocab.txt", words)
+        draft.save("word_counts.npy", counts)
+        summary = describe(corpus) | {"words": len(words), "tokens_kept": int(counts.sum())}
+        if pairs is not None:
+            draft.save_lines("phrases.tsv", map("\t".join, pairs))
+            summary["phrases"] = len(pairs)
+        log.info("{documents:,} documents, {tokens:,} tokens; kept {words:,} words".format_map(summary))
+        if matrix != "cooccurrence":
+            summary["document_entries"] = draft.stream_matrix("documents", matrices.document_rows(corpus, ids))
+            if rare and least > 1 and not recipe.words.given & {"min_count", "max_vocab"}:
+                _write_rare(draft, corpus, least)
+        if matrix != "documents":
+            summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, chosen, recipe.window.window)
+        corpus.discard()
+    settings = recipe.reading.recorded() | recipe.tokens.recorded() | recipe.words.recorded() | recipe.window.recorded()
+    resolved = {"min_count": least, "phrases": pairs is not None, "document": reader.unit(sources[0], recipe.reading)}
+    return Counted(settings | resolved, summary)
+
+
+def read_corpus(draft: Draft, engine: Engine, sources: list[inputs.Source], recipe: Recipe) -> Corpus:
+    """Read the sources once, writing doc_ids.txt."""
+    learns_phrases = recipe.phrases is None and recipe.words.phrases
+    corpus = Corpus(engine, None if learns_phrases else recipe.frozen)
+    ids = corpus.read(sources, recipe.reading, recipe.tokens, Phrases.of(recipe.phrases or []))
+    draft.save_chunks("doc_ids.txt", _warn_of_repeats(ids) if recipe.reading.id_field else ids)
+    if corpus.documents > MAX_DOCUMENTS:
+        raise EmbedtoolError(f"{corpus.documents:,} documents are over the limit of {MAX_DOCUMENTS:,}")
+    for kind, number in corpus.skipped.items():
+        log.warning("passed over %s: %s", kind, f"{number:,}")
+    return corpus
+
+
+def describe(corpus: Corpus) -> dict[str, Any]:
+    return {"documents": corpus.documents, "tokens": corpus.tokens, "skipped": dict(sorted(corpus.skipped.items()))}
+
+
+def _named(sources: list[inputs.Source]) -> str:
+    return sources[0].name if len(sources) == 1 else f"the input ({sources[0].name} and {len(sources) - 1:,} more)"
+
+
+def _warn_of_repeats(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    hashes = [np.empty(0, np.int64)]
+    for chunk in chunks:
+        hashes.append(np.fromiter(map(hash, chunk.split(b"\n")[:-1]), np.int64))
+        yield chunk
+    if repeats := int((np.diff(np.sort(np.concatenate(hashes))) == 0).sum()):
+        log.warning("%s documents have the id of an earlier one; is --id-field right?", f"{repeats:,}")
+
+
+def _vocabulary(corpus: Corpus, recipe: Recipe, least: int, name: str) -> Vocabulary:
+    if recipe.frozen:
+        ids = corpus.enrol(as_lines(recipe.frozen))
+        chosen, cause = Vocabulary(recipe.frozen, ids, corpus.counts[ids]), f"--vocab {recipe.words.vocab}"
+    else:
+        chosen = vocabulary.choose(corpus.census, corpus.counts, least, recipe.words.max_vocab)
+        cause = f"--min-count {least}"
+    if not chosen.counts.any():
+        raise EmbedtoolError(f"{cause} removes every word of {name}")
+    return chosen
+
+
+def _write_rare(draft: Draft, corpus: Corpus, least: int) -> None:
+    rare = (corpus.counts > 0) & (corpus.counts < least)
+    if rare.any():
+        draft.save_chunks("rare/vocab.txt", [corpus.census.lines(rare)])
+        draft.stream_matrix("rare", matrices.document_rows(corpus, np.flatnonzero(rare)))
+
+
+def _write_cooccurrences(draft: Draft, corpus: Corpus, chosen: Vocabulary, window: int) -> int:
+    stream = corpus.stream(corpus.numbers(chosen.ids))
+    corpus.discard()
+    rows = matrices.cooccurrence_rows(corpus.engine, stream, chosen.counts, window)
+    return draft.stream_matrix("cooccurrence", rows)

@@ -1,0 +1,28 @@
+"""Bit masks: making them from bytes, counting their bits and finding the lowest."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+
+from embedtool.kernels.lanes import call, instruction, vector_at
+
+_LONG = ir.IntType(64)
+
+
+@instruction(types.int64, None, types.int64)
+def nonzero_bytes(builder: Any, data: Any, offset: Any) -> Any:
+    """A bit for each of 64 bytes, set where the byte is not zero."""
+    values = builder.load(vector_at(builder, data, offset, 64), align=1)
+    return builder.bitcast(builder.icmp_unsigned("!=", values, values.type(None)), _LONG)
+
+
+@instruction(types.int64, types.int64)
+def lowest_bit(builder: Any, mask: Any) -> Any:
+    """The position of the lowest bit of a mask that is not empty."""
+    return call(builder, "llvm.cttz.i64", _LONG, mask, ir.IntType(1)(1))
+
+
+@instruction(types.int64, types.int64)
+def bit_count(builder: Any, mask: Any) -> Any:
+    return call(builder, "llvm.ctpop.i64", _LONG, mask)

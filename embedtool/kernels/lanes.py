@@ -1,0 +1,187 @@
+"""Explicit SIMD: sixteen float32 lanes as one value, which LLVM lowers to whatever the processor has.
+
+Lanes support + - * / with each other and with numbers, and <= < ==, which give a bit mask. Offsets are flat
+positions in a C-contiguous array, and nothing checks them.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+WIDTH = 16
+Lanes = Any
+
+_FLOAT, _INT, _LONG = ir.FloatType(), ir.IntType(32), ir.IntType(64)
+_FLOATS, _INTS = ir.VectorType(_FLOAT, WIDTH), ir.VectorType(_INT, WIDTH)
+
+
+def padded(count: int) -> int:
+    """The least multiple of WIDTH that holds `count` values."""
+    return -(-count // WIDTH) * WIDTH
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("lanes")
+
+
+lanes = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _FLOATS)
+
+
+def instruction(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn a function that emits LLVM into one that kernels call. A None parameter is an array's data pointer."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values = [
+                context.make_array(kind)(context, builder, value).data if wanted is None else value
+                for wanted, kind, value in zip(parameters, signature.args, arguments, strict=True)
+            ]
+            return emit(builder, *values)
+
+        def typed(*kinds: Any) -> Any:
+            return result(*(wanted or kind for wanted, kind in zip(parameters, kinds, strict=True))), generate
+
+        by_arity = [lambda _, a: typed(a), lambda _, a, b: typed(a, b), lambda _, a, b, c: typed(a, b, c)]
+        definition = by_arity[len(parameters) - 1]
+        definition.__name__ = emit.__name__
+        return intrinsic(definition)
+
+    return define
+
+
+def call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+    """Emit a call of one of LLVM's own functions."""
+    shape = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), arguments, **options)
+
+
+def vector_at(builder: Any, data: Any, offset: Any, count: int = WIDTH) -> Any:
+    """Emit the address of `count` elements."""
+    return builder.bitcast(builder.gep(data, [offset]), ir.VectorType(data.type.pointee, count).as_pointer())
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    single = builder.insert_element(_FLOATS(None), value, _INT(0))
+    return builder.shuffle_vector(single, single, _INTS([0] * WIDTH))
+
+
+@instruction(lanes, None, types.int64)
+def load(builder: Any, data: Any, offset: Any) -> Any:
+    """Sixteen values of a float32 or int32 array."""
+    values = builder.load(vector_at(builder, data, offset), align=4)
+    return values if values.type == _FLOATS else builder.sitofp(values, _FLOATS)
+
+
+@instruction(types.void, None, types.int64, lanes)
+def store(builder: Any, data: Any, offset: Any, values: Any) -> None:
+    builder.store(values, vector_at(builder, data, offset), align=4)
+
+
+@instruction(lanes, None, None, types.int64)
+def gather(builder: Any, table: Any, positions: Any, offset: Any) -> Any:
+    """table[positions[offset : offset + WIDTH]]."""
+    result = _FLOATS(None)
+    for lane in range(WIDTH):
+        position = builder.load(builder.gep(positions, [builder.add(offset, _LONG(lane))]))
+        value = builder.load(builder.gep(table, [builder.zext(position, _LONG)]))
+        result = builder.insert_element(result, value, _INT(lane))
+    return result
+
+
+@instruction(types.void, None, types.int64)
+def prefetch(builder: Any, data: Any, offset: Any) -> None:
+    address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+
+@instruction(lanes, types.float32)
+def splat(builder: Any, value: Any) -> Any:
+    """The same number in every lane."""
+    return _spread(builder, value)
+
+
+@instruction(types.float32, lanes)
+def total(builder: Any, values: Any) -> Any:
+    return call(builder, "llvm.vector.reduce.fadd.v16f32", _FLOAT, _FLOAT(-0.0), values, fastmath=("reassoc",))
+
+
+def _shifted(builder: Any, values: Any, by: int) -> Any:
+    return builder.shuffle_vector(_FLOATS(None), values, _INTS(list(range(WIDTH - by, 2 * WIDTH - by))))
+
+
+@instruction(lanes, lanes)
+def sums_before(builder: Any, values: Any) -> Any:
+    """In each lane, the sum of the lanes before it."""
+    sums = _shifted(builder, values, 1)
+    for by in (1, 2, 4, 8):
+        sums = builder.fadd(sums, _shifted(builder, sums, by))
+    return sums
+
+
+@instruction(types.float32, lanes, types.int64)
+def lane(builder: Any, values: Any, index: Any) -> Any:
+    return builder.extract_element(values, index)
+
+
+@instruction(lanes, types.int64, lanes, lanes)
+def where(builder: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    bits = builder.bitcast(builder.trunc(mask, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
+    return builder.select(bits, chosen, otherwise)
+
+
+@instruction(lanes, lanes)
+def exponent(builder: Any, values: Any) -> Any:
+    """floor(log2(x)), for positive normal x."""
+    biased = builder.lshr(builder.bitcast(values, _INTS), _INTS([23] * WIDTH))
+    return builder.sitofp(builder.sub(biased, _INTS([127] * WIDTH)), _FLOATS)
+
+
+@instruction(lanes, lanes, lanes)
+def scaled(builder: Any, values: Any, powers: Any) -> Any:
+    """x * 2^n for whole n, where the result is a normal number."""
+    shift = builder.shl(builder.fptosi(powers, _INTS), _INTS([23] * WIDTH))
+    return builder.bitcast(builder.add(builder.bitcast(values, _INTS), shift), _FLOATS)
+
+
+def _overload(python_operator: Any, result: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
+    @type_callable(python_operator)
+    def infer(_context: Any) -> Any:
+        return lambda left, right: result if lanes in (left, right) else None
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        left, right = (
+            value if kind == lanes else _spread(builder, context.cast(builder, value, kind, types.float32))
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        return emit(builder, left, right)
+
+    for operands in ((lanes, lanes), (lanes, types.Number), (types.Number, lanes)):
+        lower_builtin(python_operator, *operands)(lower)
+
+
+def _arithmetic(name: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, left, right: getattr(builder, name)(left, right, flags=("contract",))
+
+
+def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, left, right: builder.zext(
+        builder.bitcast(builder.fcmp_ordered(symbol, left, right), ir.IntType(WIDTH)), _LONG
+    )
+
+
+for _operator, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul"), (operator.truediv, "fdiv")):
+    _overload(_operator, lanes, _arithmetic(_name))
+_overload(operator.iadd, lanes, _arithmetic("fadd"))
+for _operator, _name in ((operator.le, "<="), (operator.lt, "<"), (operator.eq, "==")):
+    _overload(_operator, types.int64, _comparison(_name))

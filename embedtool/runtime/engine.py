@@ -1,0 +1,139 @@
+"""Running tasks. A task is a plain function of arrays and small values, the same on threads as on a cluster."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from embedtool.runtime.mapped import Region, region_of
+from embedtool.runtime.workspace import Workspace, zeros
+
+Result = TypeVar("Result")
+Arguments = Iterable[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Output:
+    """An argument that the task writes. It starts as `source`, or as zeros, and ends up in `target`."""
+
+    target: np.ndarray | Region
+    source: np.ndarray | Region | None = None
+
+
+def execute(task: Callable[..., Result], arguments: Sequence[Any]) -> Result:
+    """Call a task. What it writes to a file goes through a private buffer, so running it twice does no harm."""
+    values, buffered = [], []
+    for argument in arguments:
+        if isinstance(argument, Output):
+            argument, region = _writable(argument)
+            if region:
+                buffered.append((region, argument))
+        values.append(argument)
+    result = task(*values)
+    for region, buffer in buffered:
+        region.write(buffer)
+    return result
+
+
+def _writable(output: Output) -> tuple[np.ndarray, Region | None]:
+    target, source = output.target, output.source
+    if isinstance(target, np.ndarray):
+        region = None if target is source else region_of(target)
+        if region is None:
+            return target, None
+        target = region
+    buffer = zeros(target.shape, target.dtype)
+    if source is not None:
+        buffer[...] = source.read() if isinstance(source, Region) else source
+    return buffer, target
+
+
+def tasks_under_way(workers: int) -> int:
+    """Enough tasks ahead that no worker waits, and few enough that their results fit in memory."""
+    return 2 * workers
+
+
+def spans(count: int, size: int) -> list[slice]:
+    """range(count), cut into slices of `size`."""
+    size = max(size, 1)
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def spans_by_load(cumulative: np.ndarray, load: float) -> list[slice]:
+    """Consecutive items in slices of about `load`; `cumulative` is their running load, from 0, like a CSR indptr."""
+    cuts = np.searchsorted(cumulative, np.arange(load, cumulative[-1], max(load, 1)))
+    edges = sorted({0, *cuts.tolist(), len(cumulative) - 1})
+    return [slice(start, stop) for start, stop in itertools.pairwise(edges)]
+
+
+class Engine:
+    """Runs tasks on threads, with BLAS held to one thread inside each so that no sum depends on their number."""
+
+    step_seconds = 0.25  # between the moments at which training can report progress or stop
+
+    def __init__(self, workers: int, space: Workspace) -> None:
+        self.workers, self.space = workers, space
+        self.local: Engine = self  # for work on arrays that only the caller holds
+
+    def __enter__(self) -> Self:
+        self._pool = ThreadPoolExecutor(self.workers)
+        self._blas = threadpool_limits(1)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        self._blas.restore_original_limits()
+
+    def submit(self, task: Callable[..., Result], arguments: Sequence[Any]) -> Future[Result]:
+        return self._pool.submit(execute, task, arguments)
+
+    def wait(self, future: Future[Result]) -> Result:
+        return future.result()
+
+    def run(self, task: Callable[..., Result], calls: Arguments) -> list[Result]:
+        """The results of all the calls, in order."""
+        calls = list(calls)  # keeps their scratch files alive
+        return [self.wait(future) for future in [self.submit(task, arguments) for arguments in calls]]
+
+    def map(self, task: Callable[..., Result], calls: Arguments) -> Iterator[Result]:
+        """The results in order, working only a little ahead of whoever takes them."""
+        waiting: deque[tuple[Future[Result], Sequence[Any]]] = deque()
+        for arguments in calls:
+            waiting.append((self.submit(task, arguments), arguments))
+            if len(waiting) >= tasks_under_way(self.workers):
+                yield self.wait(waiting[0][0])
+                waiting.popleft()
+        for future, _ in waiting:
+            yield self.wait(future)
+
+    def map_read(
+        self, read: Callable[[Any], Iterable[Any]], task: Callable[..., Result], sources: Iterable[Any]
+    ) -> Iterator[Result]:
+        """`task` of each item that `read` gives of each source. Here the caller reads while the threads work."""
+        return self.map(task, ((item,) for source in sources for item in read(source)))
+
+    def successor(self, array: np.ndarray) -> np.ndarray:
+        """Where tasks leave their changes to `array`. Threads change it in place."""
+        return array
+
+    def update(
+        self, task: Callable[..., Any], arrays: Sequence[np.ndarray], calls: Iterable[tuple[Sequence[Any], Sequence[Any]]]
+    ) -> list[np.ndarray]:
+        """Let tasks change `arrays`, and return the changed arrays.
+
+        A call is an index into each array, then more arguments. Together the calls cover each array once.
+        """
+        successors = [self.successor(array) for array in arrays]
+
+        def outputs(indexes: Sequence[Any]) -> Iterator[Output]:
+            for array, successor, index in zip(arrays, successors, indexes, strict=True):
+                part = array[index]
+                yield Output(part if successor is array else successor[index], part)
+
+        self.run(task, [(*outputs(indexes), *others) for indexes, others in calls])
+        return successors

@@ -1,0 +1,1 @@
+"""Folders on disk: their manifests, and how they are opened and replaced."""

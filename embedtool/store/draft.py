@@ -1,0 +1,146 @@
+"""Writing a folder that nobody reads yet. Large files are written by tasks, so none passes through the caller."""
+
+import io
+import math
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import xxhash
+from numpy.typing import DTypeLike
+
+from embedtool.runtime.engine import Engine, spans
+from embedtool.runtime.mapped import Region
+from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.workspace import Stash, require_disk
+from embedtool.store import manifest
+
+_HEADER_BYTES = 128  # what NumPy pads the header of each of our arrays to, which lets it be written last
+_CHUNK = 2**25
+
+
+class Rows(NamedTuple):
+    """Consecutive rows of a sparse matrix: the length of each, and a stash of their indices and data."""
+
+    lengths: np.ndarray
+    entries: Stash
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> "Rows":
+        indptr, indices, data, _ = matrix.compact()
+        return cls(np.diff(indptr), Stash((indices, data)))
+
+
+class Draft:
+    def __init__(self, path: Path, engine: Engine) -> None:
+        self.path, self._engine = path.absolute(), engine
+        self._files: dict[str, dict[str, Any]] = {}
+        path.mkdir()
+
+    def _start(self, name: str) -> Path:
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        self._files[name] = {}
+        return path
+
+    def _describe(self, name: str, shape: tuple[int, ...], dtype: DTypeLike) -> None:
+        shape, header = tuple(map(int, shape)), io.BytesIO()
+        np.lib.format.write_array_header_1_0(
+            header, {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+        )
+        assert header.tell() == _HEADER_BYTES
+        with (self.path / name).open("r+b") as file:
+            file.write(header.getvalue())
+            file.truncate(_HEADER_BYTES + math.prod(shape) * np.dtype(dtype).itemsize)
+        self._files[name] = {"shape": shape, "dtype": np.dtype(dtype).name}
+
+    def require_room(self, size: int) -> None:
+        require_disk(self.path, size, "free some, or name another place with -o")
+
+    def create(self, name: str, shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> np.ndarray:
+        """An array file for tasks to fill, as their `Output`."""
+        self.require_room(math.prod(shape) * np.dtype(dtype).itemsize)
+        path = self._start(name)
+        self._describe(name, shape, dtype)
+        return Region(path, _HEADER_BYTES, shape, dtype).read()
+
+    def save(self, name: str, array: np.ndarray) -> None:
+        self.create(name, array.shape, array.dtype)
+        self._fill(self.path / name, _HEADER_BYTES, np.ascontiguousarray(array).reshape(-1))
+
+    def save_content(self, name: str, content: np.ndarray) -> None:
+        """Store a file's bytes as they are."""
+        self._fill(self._start(name), 0, content)
+
+    def _fill(self, path: Path, offset: int, values: np.ndarray) -> None:
+        engine = self._engine.local if values.flags.writeable else self._engine  # read-only means mapped from a file
+        parts = spans(len(values), _CHUNK // values.itemsize)
+        regions = [Region(path, offset + at.start * values.itemsize, values[at].shape, values.dtype) for at in parts]
+        engine.run(Region.write, zip(regions, [values[at] for at in parts], strict=True))
+
+    def save_chunks(self, name: str, chunks: Iterable[bytes]) -> None:
+        with self._start(name).open("wb") as file:
+            file.writelines(chunks)
+
+    def save_lines(self, name: str, lines: Iterable[str]) -> None:
+        self.save_chunks(name, ["\n".join([*lines, ""]).encode()])
+
+    def save_matrix(self, name: str, matrix: Matrix) -> None:
+        for part, array in zip(("indptr", "indices", "data"), matrix.arrays, strict=True):
+            self.save(f"{name}/{part}.npy", array)
+
+    def stream_matrix(self, name: str, parts: Iterable[Rows]) -> int:
+        """Write a sparse matrix as its rows arrive, and return the number of its entries."""
+        indptr, indices, data = (f"{name}/{part}.npy" for part in ("indptr", "indices", "data"))
+        paths = self._start(indices), self._start(data)
+        rows = entries = 0
+
+        def writes(offsets: io.BufferedWriter) -> Iterator[tuple[Any, ...]]:
+            nonlocal rows, entries
+            for lengths, stash in parts:
+                offsets.write((entries + np.cumsum(lengths, dtype=np.int64)).data)
+                yield stash, paths, entries
+                rows, entries = rows + len(lengths), entries + int(lengths.sum())
+
+        with self._start(indptr).open("wb") as offsets:
+            offsets.write(bytes(_HEADER_BYTES + 8))
+            for written in self._engine.map(_write_entries, writes(offsets)):
+                written.discard()
+        self._describe(indptr, (rows + 1,), np.int64)
+        self._describe(indices, (entries,), np.int32)
+        self._describe(data, (entries,), np.float32)
+        return entries
+
+    def seal(self, about: manifest.Manifest, *, durable: bool = True) -> None:
+        """Hash every file and write the manifest, last. A durable folder has reached the disk when this returns."""
+        sealed = self._engine.run(_seal_file, [(self.path / name, durable) for name in self._files])
+        about.files = {name: own | more for (name, own), more in sorted(zip(self._files.items(), sealed, strict=True))}
+        (self.path / manifest.NAME).write_text(about.dumps(), "utf-8")
+        if durable:
+            for path in [self.path / manifest.NAME, *{(self.path / name).parent for name in self._files}, self.path]:
+                sync(path)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stash:
+    for path, array in zip(paths, entries.read(), strict=True):
+        Region(path, _HEADER_BYTES + first * array.itemsize, array.shape, array.dtype).write(array)
+    return entries
+
+
+def _seal_file(path: Path, durable: bool) -> dict[str, Any]:
+    size = path.stat().st_size
+    hashed = xxhash.xxh3_128_hexdigest(Region(path, 0, (size,), np.uint8).read().data)
+    if durable:
+        sync(path)
+    return {"bytes": size, "xxh3_128": hashed}

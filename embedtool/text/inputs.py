@@ -1,0 +1,110 @@
+"""Which files the arguments name, in what order, and under what names their documents go."""
+
+import fnmatch
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from embedtool.errors import EmbedtoolError
+
+STANDARD_INPUT = "-"
+_COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".zstd"}
+_FORMATS = {".txt": "text", ".text": "text", ".md": "text", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
+_FORMATS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
+_OTHER_SUFFIXES = {".counts", ".lsa", ".plsa", ".lda", ".glove", ".vectors", ".mtx", ".mm", ".ldac", ".vec", ".bin"}
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}  # hidden where they were made
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or the whole lines in bytes `start` to `stop` of it. `name` begins the ids of its documents.
+
+    Standard input has no path, and `head` holds what was already read of it.
+    """
+
+    path: Path | None
+    name: str
+    in_folder: bool = False
+    head: bytes = b""
+    start: int = 0
+    stop: int | None = None
+    first_line: int = 1
+
+    @property
+    def format(self) -> str | None:
+        """What the suffix says the file holds."""
+        return _FORMATS.get(Path(_without(self.name, _COMPRESSIONS)).suffix.lower())
+
+    @property
+    def size(self) -> int | None:
+        """The bytes to read, unless this is a pipe."""
+        if self.stop is not None:
+            return self.stop - self.start
+        return self.path.stat().st_size if self.path and self.path.is_file() else None
+
+
+def short_name(argument: str) -> str:
+    """An input's own name, without its place."""
+    return "stdin" if argument == STANDARD_INPUT else Path(os.path.normpath(Path(argument).absolute())).name
+
+
+def stem(argument: str) -> str:
+    """An input's name, less known format and compression suffixes."""
+    return _without(_without(short_name(argument), _COMPRESSIONS), {*_FORMATS, *_OTHER_SUFFIXES})
+
+
+def _without(name: str, suffixes: set[str]) -> str:
+    suffix = Path(name).suffix
+    return name.removesuffix(suffix) if suffix.lower() in suffixes else name
+
+
+def find_sources(arguments: Sequence[str], include: str | None = None, head: bytes = b"") -> list[Source]:
+    """The files to read. Their names are relative to the deepest folder that holds every input."""
+    places = {name: Path(os.path.normpath(Path(name).absolute())) for name in arguments if name != STANDARD_INPUT}
+    for argument, place in places.items():
+        if not place.exists():
+            raise EmbedtoolError(f"{argument} does not exist")
+    root = Path(os.path.commonpath([place if place.is_dir() else place.parent for place in places.values()] or ["/"]))
+    sources = []
+    for argument in arguments:
+        if argument == STANDARD_INPUT:
+            sources.append(Source(None, "stdin", head=head))
+        elif (place := places[argument]).is_dir():
+            sources += _folder(argument, place, "".join(part + "/" for part in place.relative_to(root).parts), include)
+        else:
+            sources.append(Source(place, place.relative_to(root).as_posix()))
+    return sources
+
+
+def _folder(argument: str, place: Path, prefix: str, include: str | None) -> list[Source]:
+    names = [name for name in _walk(str(place), "", frozenset()) if not include or _matches(name, include)]
+    if not names:
+        raise EmbedtoolError(f"{argument} holds no files" + (f" that match --include {include}" if include else ""))
+    return [Source(place / name, unicodedata.normalize("NFC", prefix + name), in_folder=True) for name in names]
+
+
+def _matches(name: str, pattern: str) -> bool:
+    name, pattern = name.lower(), pattern.lower().removeprefix("**/")
+    return fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(name.rpartition("/")[2], pattern)
+
+
+def _walk(directory: str, prefix: str, above: frozenset[Path]) -> Iterator[str]:
+    """Visible files by code point, leaving out embedtool's own results and links that lead in a circle."""
+    real = Path(directory).resolve()
+    with os.scandir(directory) as listing:
+        entries = sorted(listing, key=lambda entry: unicodedata.normalize("NFC", entry.name))
+    if real in above or (prefix and _is_result({entry.name for entry in entries})):
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_FILES:
+            continue
+        if entry.is_dir():
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
+        elif entry.is_file() or entry.is_symlink():
+            yield prefix + entry.name
+
+
+def _is_result(names: set[str]) -> bool:
+    return "manifest.json" in names and any(name.endswith(".npy") or name == "vocab.txt" for name in names)

@@ -1,0 +1,104 @@
+"""The one reader of corpora: sources in, batches of documents out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from embedtool.errors import UsageError, printable
+from embedtool.settings import Reading
+from embedtool.text import plain, records
+from embedtool.text.decoding import Faults, open_text
+from embedtool.text.inputs import Source
+from embedtool.text.plain import Fragment
+
+_LONG_DOCUMENT = 2**21  # bytes after which a batch ends inside a document; fixed, since no phrase spans batches
+_SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF", b"PK\x03\x04": "a zip, Word or Excel"}
+
+
+class Batch(NamedTuple):
+    """UTF-8 text in which a newline ends each document, the next ids, a line each, and what was skipped."""
+
+    text: bytes
+    ids: bytes
+    skipped: Counter[str]
+
+
+def read(reading: Reading, size: int, sources: Sequence[Source]) -> Iterator[Batch]:
+    """The sources' documents, in batches of about `size` bytes."""
+    faults = Faults(skip=reading.on_error == "skip")
+    fragments: Iterable[Fragment] = (fragment for source in sources for fragment in _documents(source, reading, faults))
+    if reading.split_every:
+        fragments = _split(fragments, reading.split_every)
+    ids: list[str] = []
+    texts: list[bytes] = []
+    held = unfinished = 0
+    for fragment in fragments:
+        ids += fragment.ids
+        texts.append(fragment.text)
+        held += len(fragment.text)
+        ended = fragment.text.rfind(b"\n") + 1
+        unfinished = len(fragment.text) - ended + (0 if ended else unfinished)
+        if unfinished >= _LONG_DOCUMENT or (held >= size and not unfinished):
+            yield _batch(texts, ids, faults)
+            ids, texts, held, unfinished = [], [], 0, 0
+        elif held >= size and ended:
+            texts[-1], open_part = fragment.text[:ended], fragment.text[ended:]
+            yield _batch(texts, ids, faults)
+            ids, texts, held = [], [open_part], unfinished
+    if texts or faults.skipped:
+        yield _batch(texts, ids, faults)
+
+
+def _batch(texts: list[bytes], ids: list[str], faults: Faults) -> Batch:
+    if not "".join(ids).isprintable():
+        ids = list(map(printable, ids))
+    skipped, faults.skipped = faults.skipped, Counter()
+    return Batch(b"".join(texts), "\n".join([*ids, ""]).encode(), skipped)
+
+
+def layout(source: Source, reading: Reading) -> str | None:
+    """The source's format; None for records whose format only their content can tell."""
+    chosen = reading.input_format or source.format
+    has_fields = reading.text_field or reading.id_field
+    if has_fields and (reading.input_format == "text" or (source.in_folder and chosen in (None, "text"))):
+        raise UsageError(f"{source.name} is plain text, which has no fields; choose files with --include")
+    if chosen in (None, "text"):
+        return None if has_fields else "text"
+    return chosen
+
+
+def unit(source: Source, reading: Reading) -> str:
+    """What makes a document in a source of plain text."""
+    return reading.document or ("file" if source.in_folder else "line")
+
+
+def _documents(source: Source, reading: Reading, faults: Faults) -> Iterator[Fragment]:
+    with open_text(source, reading.encoding) as file:
+        head = b"" if source.start else file.buffer.peek(512)  # type: ignore[attr-defined]
+        kind = next((name for start, name in _SIGNATURES.items() if head.startswith(start)), None)
+        if kind or (faults.skip and b"\0" in head[:512] and not re.search("16|32", reading.encoding)):
+            message = f"{source.name} is {kind} file, not text; convert it, or leave it out with --on-error skip"
+            faults.report("binary files", message)
+        elif (chosen := layout(source, reading)) == "text":
+            yield from plain.documents(file, source, unit(source, reading), faults)
+        else:
+            yield from records.documents(file, source.name, chosen, reading, faults)
+
+
+def _split(fragments: Iterable[Fragment], length: int) -> Iterator[Fragment]:
+    """Cut documents into parts of `length` words, with ids such as book.txt#1 and book.txt#2."""
+    parts, room = 1, length
+    for ids, text in fragments:
+        part_ids, pieces = [], []
+        for line, identifier in zip(text.decode().split("\n"), [*ids, None], strict=True):
+            words, at = line.split(), 0
+            while len(words) - at > room:
+                pieces += [*words[at : at + room], "\n"]
+                parts, at, room = parts + 1, at + room, length
+            pieces += [*words[at:], " " if identifier is None else "\n"]
+            room -= len(words) - at
+            if identifier is not None:
+                part_ids += [f"{identifier}#{part + 1}" for part in range(parts)] if parts > 1 else [identifier]
+                parts, room = 1, length
+        yield Fragment(part_ids, " ".join(pieces).removesuffix(" ").encode())
