@@ -4,12 +4,13 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from embedtool.errors import EmbedtoolError
+from embedtool.settings import VERSION
 
 if TYPE_CHECKING:
     from embedtool.analysis.model import Model
 
 __all__ = ["EmbedtoolError", "load"]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def load(path: str | PathLike[str]) -> "Model":

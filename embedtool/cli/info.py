@@ -30,7 +30,11 @@ def info(directory: str, verify: bool, as_json: bool, **_resources: Any) -> None
         print_json(asdict(about) | {"verified": verify})
         return
     facts = {"kind": about.kind, "format_version": about.format_version, "inputs": about.inputs, "verified": verify}
-    files = {name: " x ".join(map(str, file.get("shape", [f"{file['bytes']} bytes"]))) for name, file in about.files.items()}
+    files = {
+        name: " x ".join(map(str, file.get("shape", [f"{file['bytes']} bytes"]))) for name, file in about.files.items()
+    }
     sections = {"folder": facts, "summary": about.summary, "settings": about.settings, "files": files}
-    rows = [(section, *item) for section, items in sections.items() for item in items.items() if item[1] not in (None, {})]
+    rows = [
+        (section, *item) for section, items in sections.items() for item in items.items() if item[1] not in (None, {})
+    ]
     print_table(["section", "name", "value"], rows, as_json=False)

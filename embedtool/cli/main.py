@@ -7,16 +7,27 @@ from typing import NoReturn
 
 import click
 
-from embedtool import __version__
-from embedtool.cli import count, info, terminal, train
+from embedtool.cli import count, infer, info, search, similar, terminal, topics, train
 from embedtool.errors import EmbedtoolError, Interrupted
 from embedtool.runtime import signals
+from embedtool.settings import VERSION
 
-COMMANDS = [count.count, train.glove, train.lsa, train.plsa, train.lda, info.info]
+COMMANDS = [
+    count.count,
+    train.glove,
+    train.lsa,
+    train.plsa,
+    train.lda,
+    infer.infer,
+    similar.similar,
+    search.search,
+    topics.topics,
+    info.info,
+]
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="embedtool")
+@click.version_option(VERSION, prog_name="embedtool")
 def program() -> None:
     """Turn text into word and document embeddings with LSA, pLSA, LDA and GloVe.
 

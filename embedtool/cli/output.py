@@ -30,8 +30,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], *, as_jso
     elif sys.stdout.isatty():
         _print_aligned([list(columns), *([_cell(value, 4) for value in row] for row in rows)])
     else:
-        sys.stdout.write("\t".join(columns) + "\n")
-        sys.stdout.writelines("\t".join([_cell(value, 6) for value in row]) + "\n" for row in rows)
+        lines = ("\t".join([_cell(value, 6) for value in row]) + "\n" for row in rows)
+        sys.stdout.write("\t".join(columns) + "\n" + next(lines, ""))  # no header before an error
+        sys.stdout.writelines(lines)
 
 
 def _print_aligned(rows: list[list[str]]) -> None:

@@ -143,7 +143,9 @@ def _tokenize(
     return stored, batch.ids, batch.skipped, len(batch.text)
 
 
-def _join(space: Workspace, part: Part, firsts: np.ndarray, seconds: np.ndarray, joined: np.ndarray) -> tuple[Stash, Stash]:
+def _join(
+    space: Workspace, part: Part, firsts: np.ndarray, seconds: np.ndarray, joined: np.ndarray
+) -> tuple[Stash, Stash]:
     ids, _ = part.census.read()
     order = np.argsort(ids)
 

@@ -10,12 +10,7 @@ from embedtool.counting.interner import Interner
 from embedtool.counting.matrices import count_documents
 from embedtool.kernels.tokens import UNKNOWN
 from embedtool.runtime.matrix import Matrix
-from embedtool.store.folder import Folder
 from embedtool.text.tokenizer import Tokenizer
-
-
-def stored_phrases(folder: Folder) -> list[list[str]]:
-    return [line.split("\t") for line in folder.lines("phrases.tsv")] if folder.has("phrases.tsv") else []
 
 
 class Lexicon:

@@ -80,7 +80,9 @@ def _cooccurrence_task(space: Workspace, *arguments: Any) -> Rows:
 def word_ranges(engine: Engine, stream: np.ndarray, counts: np.ndarray, neighbours: int) -> list[tuple[Any, ...]]:
     """The first arguments of `count_windows`, for ranges of words whose positions and cells fit a task."""
     cost = np.append(0, 8 * (counts + np.minimum(counts * neighbours, len(counts))).cumsum())
-    size = max(min(_TASK_BYTES, cost[-1] / (4 * engine.workers)), cost[-1] / max(_MOST_SCANS, 4 * engine.workers), 2**20)
+    size = max(
+        min(_TASK_BYTES, cost[-1] / (4 * engine.workers)), cost[-1] / max(_MOST_SCANS, 4 * engine.workers), 2**20
+    )
     ranges = spans_by_load(cost, min(size, engine.space.task_bytes))
     return [(engine.space, stream, len(counts), words.start, counts[words]) for words in ranges]
 

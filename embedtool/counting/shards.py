@@ -54,7 +54,9 @@ def tokenize(text: bytes, tokenizer: Tokenizer, phrases: Phrases) -> Shard:
     return Shard(tokens, words.lines() + phrases.joined, counts)
 
 
-def join_pairs(tokens: np.ndarray, words: int, firsts: np.ndarray, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def join_pairs(
+    tokens: np.ndarray, words: int, firsts: np.ndarray, seconds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The tokens with pair i joined into the new word `words` + i, and their counts. A pair may hold UNKNOWN."""
     present = np.flatnonzero((firsts >= 0) & (seconds >= 0))
     present = present[np.lexsort((seconds[present], firsts[present]))]

@@ -11,7 +11,6 @@ import numpy as np
 from embedtool.counting import matrices, phrases, vocabulary
 from embedtool.counting.corpus import Corpus
 from embedtool.counting.interner import as_lines
-from embedtool.counting.lexicon import stored_phrases
 from embedtool.counting.shards import Phrases
 from embedtool.counting.vocabulary import Vocabulary
 from embedtool.errors import EmbedtoolError, UsageError
@@ -58,7 +57,7 @@ class Recipe:
             folder = Folder(words.vocab)
         if folder:
             require_same(folder, tokens)
-            tokens, frozen, pairs = Tokens.of(folder.manifest.settings), folder.words, stored_phrases(folder)
+            tokens, frozen, pairs = Tokens.of(folder.manifest.settings), folder.words, folder.phrases
             if words.phrases and not folder.manifest.settings.get("phrases"):
                 raise UsageError(f"{folder.path} was made without --phrases; drop the option")
         elif words.vocab:
@@ -100,13 +99,13 @@ def write_counts(
         corpus = read_corpus(draft, engine, sources, recipe)
         if not corpus.tokens:
             cause = "no match for --token-pattern" if recipe.tokens.token_pattern else "no words"
-            raise EmbedtoolError(f"{_named(sources)} is empty or has {cause}")
+            raise EmbedtoolError(f"{named(sources)} is empty or has {cause}")
         least = 1 if recipe.frozen else vocabulary.least_count(corpus.counts, recipe.words)
         pairs = recipe.phrases
         if pairs is None and recipe.words.phrases:
             pairs = phrases.find(corpus, recipe.words.phrase_threshold, least)
             corpus.join_phrases(Phrases.of(pairs))
-        words, ids, counts = chosen = _vocabulary(corpus, recipe, least, _named(sources))
+        words, ids, counts = chosen = _vocabulary(corpus, recipe, least, named(sources))
         draft.save_lines("vocab.txt", words)
         draft.save("word_counts.npy", counts)
         summary = describe(corpus) | {"words": len(words), "tokens_kept": int(counts.sum())}
@@ -143,7 +142,7 @@ def describe(corpus: Corpus) -> dict[str, Any]:
     return {"documents": corpus.documents, "tokens": corpus.tokens, "skipped": dict(sorted(corpus.skipped.items()))}
 
 
-def _named(sources: list[inputs.Source]) -> str:
+def named(sources: list[inputs.Source]) -> str:
     return sources[0].name if len(sources) == 1 else f"the input ({sources[0].name} and {len(sources) - 1:,} more)"
 
 

@@ -1,6 +1,6 @@
 """Explicit SIMD: sixteen float32 lanes as one value, which LLVM lowers to whatever the processor has.
 
-Lanes support + - * / with each other and with numbers, and <= < ==, which give a bit mask. Offsets are flat
+Lanes support + - * / with each other and with numbers, and <= and <, which give a bit mask. Offsets are flat
 positions in a C-contiguous array, and nothing checks them.
 """
 
@@ -86,6 +86,14 @@ def load(builder: Any, data: Any, offset: Any) -> Any:
 @instruction(types.void, None, types.int64, lanes)
 def store(builder: Any, data: Any, offset: Any, values: Any) -> None:
     builder.store(values, vector_at(builder, data, offset), align=4)
+
+
+@instruction(types.void, None, types.int64, lanes)
+def accumulate(builder: Any, data: Any, offset: Any, values: Any) -> None:
+    """Add to sixteen values of a float64 array."""
+    address = vector_at(builder, data, offset)
+    sums = builder.load(address, align=8)
+    builder.store(builder.fadd(sums, builder.fpext(values, sums.type)), address, align=8)
 
 
 @instruction(lanes, None, None, types.int64)
@@ -180,8 +188,14 @@ def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
     )
 
 
-for _operator, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul"), (operator.truediv, "fdiv")):
+for _operator, _name in (
+    (operator.add, "fadd"),
+    (operator.sub, "fsub"),
+    (operator.mul, "fmul"),
+    (operator.truediv, "fdiv"),
+):
     _overload(_operator, lanes, _arithmetic(_name))
 _overload(operator.iadd, lanes, _arithmetic("fadd"))
-for _operator, _name in ((operator.le, "<="), (operator.lt, "<"), (operator.eq, "==")):
+for _operator, _name in ((operator.le, "<="), (operator.lt, "<")):
     _overload(_operator, types.int64, _comparison(_name))
+equal = instruction(types.int64, lanes, lanes)(_comparison("=="))

@@ -15,7 +15,14 @@ _SCRAMBLE = np.int64(0x1E3779B97F4A7C15)
 
 @kernel
 def intern(
-    text: Bytes, classes: Bytes, slots: Longs2Out, pool: BytesOut, starts: LongsOut, ids: IntsOut, state: LongsOut, grow: bool
+    text: Bytes,
+    classes: Bytes,
+    slots: Longs2Out,
+    pool: BytesOut,
+    starts: LongsOut,
+    ids: IntsOut,
+    state: LongsOut,
+    grow: bool,
 ) -> None:
     """Split `text`, which ends in a separator, and write each piece's number among the distinct pieces to `ids`.
 

@@ -11,6 +11,7 @@ def _array(dtype: str, dimensions: int = 1, *, out: bool = False) -> object:
 
 
 Single = Annotated[float, numba.float32]
+Seed = Annotated[np.uint64, numba.uint64]
 
 Bytes = Annotated[np.ndarray, _array("uint8")]
 BytesOut = Annotated[np.ndarray, _array("uint8", out=True)]
@@ -22,6 +23,9 @@ Floats = Annotated[np.ndarray, _array("float32")]
 FloatsOut = Annotated[np.ndarray, _array("float32", out=True)]
 Doubles = Annotated[np.ndarray, _array("float64")]
 DoublesOut = Annotated[np.ndarray, _array("float64", out=True)]
+ShortsOut = Annotated[np.ndarray, _array("uint16", out=True)]
+Places = Annotated[np.ndarray, _array("uint32")]
+PlacesOut = Annotated[np.ndarray, _array("uint32", out=True)]
 SeedsOut = Annotated[np.ndarray, _array("uint64", out=True)]
 
 Shorts2 = Annotated[np.ndarray, _array("uint16", 2)]

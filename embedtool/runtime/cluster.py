@@ -11,11 +11,11 @@ from typing import Any, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from embedtool import __version__
 from embedtool.errors import EmbedtoolError
 from embedtool.runtime.engine import Engine, Output, Result, execute
-from embedtool.runtime.mapped import Region, region_of
+from embedtool.runtime.mapped import Region, map_arrays, region_of
 from embedtool.runtime.workspace import Workspace
+from embedtool.settings import VERSION
 
 try:
     import distributed
@@ -58,9 +58,9 @@ class Cluster(Engine):
             raise EmbedtoolError(f"the scheduler at {self.address} has no workers; start some first") from None
         # Both probes are standard functions, so they run on a worker that lacks embedtool too.
         for worker, version in self._client.run(metadata.version, "embedtool", on_error="return").items():
-            if version != __version__:
+            if version != VERSION:
                 found = f"embedtool {version}" if isinstance(version, str) else "no embedtool"
-                raise EmbedtoolError(f"worker {worker} has {found}; install version {__version__} there")
+                raise EmbedtoolError(f"worker {worker} has {found}; install version {VERSION} there")
         for worker, writable in self._client.run(os.access, str(self.space.directory), os.W_OK).items():
             if not writable:
                 raise EmbedtoolError(
@@ -94,10 +94,6 @@ class Cluster(Engine):
         return self.space.array(array.shape, array.dtype)
 
 
-class _Mapped(Region):
-    """A region that stands for its array."""
-
-
 class _Call:
     """A task with its arguments, in a form that Dask passes on without looking inside."""
 
@@ -109,7 +105,7 @@ class _Call:
     def __call__(self) -> Any:
         try:
             with threadpool_limits(1):
-                return execute(self.task, [_resolved(argument) for argument in self.arguments])
+                return execute(self.task, [map_arrays(Region.read, argument, Region) for argument in self.arguments])
         except FileNotFoundError as error:
             raise EmbedtoolError(
                 f"a worker cannot see {error.filename}; it must be on a file system that the workers share"
@@ -122,19 +118,9 @@ def _read_and_do(read: Callable[[Any], Iterable[Any]], task: Callable[[Any], Res
 
 def _by_reference(argument: Any) -> Any:
     if isinstance(argument, Output):
-        target, source = (
-            region_of(part) or part if isinstance(part, np.ndarray) else part
-            for part in (argument.target, argument.source)
-        )
-        return Output(target, source)  # type: ignore[arg-type]
-    if isinstance(argument, np.ndarray) and (region := region_of(argument)):
-        return _Mapped(**vars(region))
-    if isinstance(argument, tuple) and hasattr(argument, "_make"):
-        return argument._make(map(_by_reference, argument))
-    return argument
+        return Output(_reference(argument.target), map_arrays(_reference, argument.source))
+    return map_arrays(_reference, argument)
 
 
-def _resolved(argument: Any) -> Any:
-    if isinstance(argument, tuple) and hasattr(argument, "_make"):
-        return argument._make(map(_resolved, argument))
-    return argument.read() if isinstance(argument, _Mapped) else argument
+def _reference(array: Any) -> Any:
+    return region_of(array) or array

@@ -30,8 +30,8 @@ def kernel(function: Function) -> Function:
     return cast(Function, _Kernel(function))
 
 
-def inline(function: Function) -> Function:
-    """Compile a function that only kernels call."""
+def inline(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that only kernels call. Numba, not mypy, checks the types of its arguments."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 

@@ -122,7 +122,10 @@ class Engine:
         return array
 
     def update(
-        self, task: Callable[..., Any], arrays: Sequence[np.ndarray], calls: Iterable[tuple[Sequence[Any], Sequence[Any]]]
+        self,
+        task: Callable[..., Any],
+        arrays: Sequence[np.ndarray],
+        calls: Iterable[tuple[Sequence[Any], Sequence[Any]]],
     ) -> list[np.ndarray]:
         """Let tasks change `arrays`, and return the changed arrays.
 

@@ -2,9 +2,10 @@
 
 import mmap
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -61,3 +62,10 @@ def region_of(array: np.ndarray) -> Region | None:
         return None
     offset = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
     return Region(owner.path, offset, array.shape, array.dtype, owner.stamp)
+
+
+def map_arrays(convert: Callable[[Any], Any], value: Any, kind: type = np.ndarray) -> Any:
+    """The value with `convert` applied to it, or to the fields of this kind within its named tuples."""
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map_arrays(convert, field, kind) for field in value)
+    return convert(value) if isinstance(value, kind) else value

@@ -31,6 +31,10 @@ class Matrix(NamedTuple):
         """The three arrays, as kernels take them."""
         return self.indptr, self.indices, self.data
 
+    def row_numbers(self) -> np.ndarray:
+        """The row of each entry."""
+        return np.repeat(np.arange(self.rows), np.diff(self.indptr))
+
     def part(self, rows: slice) -> "Matrix":
         return self._replace(indptr=self.indptr[rows.start : rows.stop + 1])
 
@@ -48,7 +52,9 @@ class Matrix(NamedTuple):
         from scipy.sparse import csr_array
 
         indptr, indices, data, columns = self.compact()
-        return csr_array((data, indices, indptr.astype(np.int32) if len(data) < 2**31 else indptr), (self.rows, columns))
+        return csr_array(
+            (data, indices, indptr.astype(np.int32) if len(data) < 2**31 else indptr), (self.rows, columns)
+        )
 
     @classmethod
     def from_scipy(cls, sparse: Any) -> "Matrix":

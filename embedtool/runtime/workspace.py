@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError, amount
-from embedtool.runtime.mapped import Region, region_of
+from embedtool.runtime.mapped import Region, map_arrays, region_of
 
 _INTERPRETER = 128 * 2**20  # Python with NumPy and the kernels loaded
 _TASK_SHARE = 0.25  # of the budget, for the buffers of tasks under way
@@ -114,6 +114,10 @@ class Workspace:
         if region := region_of(array):
             region.write(values)
         return array
+
+    def share_all(self, record: Any) -> Any:
+        """A named tuple with each of its arrays shared."""
+        return map_arrays(self.share, record)
 
     def stash(self, *arrays: np.ndarray) -> Stash:
         if self._fits(sum(array.nbytes for array in arrays)):

@@ -78,8 +78,7 @@ class Draft:
     def _fill(self, path: Path, offset: int, values: np.ndarray) -> None:
         engine = self._engine.local if values.flags.writeable else self._engine  # read-only means mapped from a file
         parts = spans(len(values), _CHUNK // values.itemsize)
-        regions = [Region(path, offset + at.start * values.itemsize, values[at].shape, values.dtype) for at in parts]
-        engine.run(Region.write, zip(regions, [values[at] for at in parts], strict=True))
+        engine.run(_write_at, [(path, offset + at.start * values.itemsize, values[at]) for at in parts])
 
     def save_chunks(self, name: str, chunks: Iterable[bytes]) -> None:
         with self._start(name).open("wb") as file:
@@ -91,6 +90,9 @@ class Draft:
     def save_matrix(self, name: str, matrix: Matrix) -> None:
         for part, array in zip(("indptr", "indices", "data"), matrix.arrays, strict=True):
             self.save(f"{name}/{part}.npy", array)
+
+    def save_rows(self, name: str, parts: Iterable[Matrix]) -> None:
+        self.stream_matrix(name, map(Rows.of, parts))
 
     def stream_matrix(self, name: str, parts: Iterable[Rows]) -> int:
         """Write a sparse matrix as its rows arrive, and return the number of its entries."""
@@ -132,9 +134,13 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def _write_at(path: Path, offset: int, values: np.ndarray) -> None:
+    Region(path, offset, values.shape, values.dtype).write(values)
+
+
 def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stash:
     for path, array in zip(paths, entries.read(), strict=True):
-        Region(path, _HEADER_BYTES + first * array.itemsize, array.shape, array.dtype).write(array)
+        _write_at(path, _HEADER_BYTES + first * array.itemsize, array)
     return entries
 
 

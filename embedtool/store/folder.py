@@ -99,6 +99,15 @@ class Folder:
     def lines(self, name: str) -> list[str]:
         return self._decode(name, self.content(name).tobytes())
 
+    def line_count(self, name: str) -> int:
+        content = self.content(name)
+        return sum(int(np.count_nonzero(content[at : at + _CHUNK] == 10)) for at in range(0, len(content), _CHUNK))
+
+    @cached_property
+    def phrases(self) -> list[list[str]]:
+        """The pairs of words that are joined."""
+        return [line.split("\t") for line in self.lines("phrases.tsv")] if self.has("phrases.tsv") else []
+
     def stream_lines(self, name: str) -> Iterator[str]:
         """The lines of a file that may be too long to hold."""
         content, rest = self.content(name), b""
@@ -127,7 +136,9 @@ class Folder:
             raise self.damaged(name, "it is not a .npy file") from None
         if fortran_order or found_dtype.hasobject or (dtype is not None and found_dtype != dtype):
             raise self.damaged(name, f"it holds the wrong type, {found_dtype}")
-        fits = shape is None or (len(shape) == len(found) and all(a in (None, b) for a, b in zip(shape, found, strict=True)))
+        fits = shape is None or (
+            len(shape) == len(found) and all(a in (None, b) for a, b in zip(shape, found, strict=True))
+        )
         if not fits or header.tell() + math.prod(found) * found_dtype.itemsize != len(content):
             raise self.damaged(name, f"its shape {found} does not fit the rest of the folder")
         return content[header.tell() :].view(found_dtype).reshape(found)

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from embedtool import __version__
 from embedtool.errors import EmbedtoolError
+from embedtool.settings import VERSION
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1
@@ -23,7 +23,7 @@ class Manifest:
     summary: dict[str, Any] = field(default_factory=dict)
     files: dict[str, dict[str, Any]] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
-    embedtool: str = __version__
+    embedtool: str = VERSION
 
     def dumps(self) -> str:
         return json.dumps(asdict(self), indent=1, allow_nan=False) + "\n"

@@ -104,7 +104,9 @@ def _is_decompression_failure(error: Exception) -> bool:
     """Each compression library has an error class of its own; gzip's and bzip2's are OSErrors without a number."""
     library = type(error).__module__
     unnumbered = isinstance(error, OSError) and error.errno is None
-    return unnumbered or isinstance(error, EOFError) or any(name in library for name in ("zlib", "lzma", "zstd", "isal"))
+    return (
+        unnumbered or isinstance(error, EOFError) or any(name in library for name in ("zlib", "lzma", "zstd", "isal"))
+    )
 
 
 @contextmanager

@@ -17,7 +17,9 @@ _HEADER_SEARCH = 20  # lines in which to look for the header, below any title
 _DELIMITERS = ",;\t"
 
 
-def documents(file: IO[str], name: str, layout: str | None, reading: Reading, faults: Faults) -> Iterator[plain.Fragment]:
+def documents(
+    file: IO[str], name: str, layout: str | None, reading: Reading, faults: Faults
+) -> Iterator[plain.Fragment]:
     """A `layout` of None is JSON Lines if the file begins with a brace, and CSV otherwise."""
     lines = _checked_lines(file, name, faults)
     top = list(itertools.islice(lines, _HEADER_SEARCH))

@@ -23,7 +23,9 @@ _ADVERBS = """not also just only very too quite rather even ever never always of
 _CONTRACTIONS = """i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll he's he'd he'll she's she'd she'll
     it's it'd it'll they're they've they'd they'll that's there's here's what's who's where's how's let's isn't aren't
     wasn't weren't haven't hasn't hadn't don't doesn't didn't can't couldn't won't wouldn't shouldn't mustn't ain't"""
-ENGLISH = " ".join([_DETERMINERS, _PRONOUNS, _PREPOSITIONS, _CONJUNCTIONS, _AUXILIARIES, _ADVERBS, _CONTRACTIONS]).split()
+ENGLISH = " ".join(
+    [_DETERMINERS, _PRONOUNS, _PREPOSITIONS, _CONJUNCTIONS, _AUXILIARIES, _ADVERBS, _CONTRACTIONS]
+).split()
 
 
 def stop_list(choice: str) -> list[str]:

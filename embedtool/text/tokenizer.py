@@ -84,7 +84,9 @@ class Tokenizer:
 
     def _matches(self, line: str) -> str:
         assert self._pattern
-        return " ".join([match[0] for piece in line.split() for match in self._pattern.finditer(piece, concurrent=False)])
+        return " ".join(
+            [match[0] for piece in line.split() for match in self._pattern.finditer(piece, concurrent=False)]
+        )
 
 
 def _character_pairs(run: regex.Match[str]) -> str:

@@ -1,0 +1,21 @@
+"""The highest of many scores."""
+
+import numpy as np
+
+
+def best(scores: np.ndarray, top: int) -> np.ndarray:
+    """The places of the `top` highest scores, falling, with ties in their own order. Minus infinity is left out."""
+    if top < 1:
+        raise ValueError(f"top must be at least 1, not {top}")
+    cut = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
+    places = np.flatnonzero((scores >= cut) & (scores > -np.inf))
+    return places[np.argsort(-scores[places], kind="stable")][:top]
+
+
+def inverse_lengths(vectors: np.ndarray) -> np.ndarray:
+    """1 / each row's length, or 0 for a row of zeros."""
+    return inverse(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
+def inverse(values: np.ndarray) -> np.ndarray:
+    return np.divide(1, values, out=np.zeros_like(values), where=values > 0)

@@ -1,0 +1,74 @@
+"""Finding documents: the cosine in the latent space, mixed with the plain tf-idf cosine, as Hofmann (1999) did."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from embedtool.analysis.ranking import best, inverse_lengths
+from embedtool.analysis.word_index import WordIndex
+from embedtool.counting.lexicon import Lexicon
+from embedtool.errors import EmbedtoolError
+from embedtool.runtime.matrix import Matrix
+
+if TYPE_CHECKING:
+    from embedtool.analysis.model import Model
+
+log = logging.getLogger(__name__)
+
+
+class Hit(NamedTuple):
+    doc_id: str
+    score: float
+
+
+class Searcher:
+    def __init__(self, model: "Model") -> None:
+        self._model, self._vectors = model, model.doc_vectors
+        self._inverse_lengths = inverse_lengths(self._vectors) * (model.doc_lengths > 0)
+        self._index = WordIndex(model.folder, len(self._vectors)) if model.folder.has("index") else None
+        self._lexicon = (
+            Lexicon(model.tokenizer, model.folder.phrases, self._index.words) if self._index else model.lexicon
+        )
+
+    def scores(self, queries: Sequence[str], latent_weight: float) -> Iterator[np.ndarray | None]:
+        """Every document's score for each query, or None for a query with no known word."""
+        counts, unknown = self._lexicon.count(queries)
+        if unknown:
+            more = f" and {len(unknown) - 30:,} more" if len(unknown) > 30 else ""
+            log.warning("the model does not know: %s%s", ", ".join(unknown[:30]), more)
+        trained = self._model.lexicon.count(queries)[0]
+        for row, vector in enumerate(self._model.embedder(trained)):
+            query, known = counts.part(slice(row, row + 1)), trained.part(slice(row, row + 1)).entries
+            yield self._mixed(vector if known else None, query, latent_weight) if query.entries else None
+
+    def scores_like(self, doc_id: str, latent_weight: float) -> np.ndarray:
+        row = self._row(doc_id)
+        query = self._index.document(row) if self._index else None
+        if not self._inverse_lengths[row] and not (query and query.entries):
+            raise EmbedtoolError(f"the document {doc_id} has no known word, so nothing is like it")
+        scores = self._mixed(self._vectors[row] if self._inverse_lengths[row] else None, query, latent_weight)
+        scores[row] = -np.inf
+        return scores
+
+    def _row(self, doc_id: str) -> int:
+        ids = self._model.doc_ids
+        if (count := ids.count(doc_id)) != 1:
+            problem = f"{count} documents have" if count else "no document has"
+            raise EmbedtoolError(f"{problem} the id {doc_id}; ids are as in doc_ids.txt, such as {ids[0]}")
+        return ids.index(doc_id)
+
+    def _mixed(self, vector: np.ndarray | None, query: Matrix | None, latent_weight: float) -> np.ndarray:
+        if not 0 <= latent_weight <= 1:
+            raise ValueError(f"latent_weight must be from 0 to 1, not {latent_weight}")
+        latent = np.zeros(len(self._vectors), np.float32)
+        if vector is not None:
+            latent = self._vectors @ (vector * inverse_lengths(vector[None])) * self._inverse_lengths
+        if not self._index or query is None or latent_weight == 1:
+            return latent
+        return latent_weight * latent + (1 - latent_weight) * self._index.cosines(query)
+
+    def hits(self, scores: np.ndarray, top: int) -> list[Hit]:
+        rows, ids = best(scores, top), self._model.doc_ids
+        return [Hit(ids[row], score) for row, score in zip(rows.tolist(), scores[rows].tolist(), strict=True)]

@@ -1,0 +1,65 @@
+"""index/: the counts of all words, even those left out of training, for the plain tf-idf cosine.
+
+Its columns are the words of the counts folder, followed by the rare words if those were kept.
+"""
+
+import numpy as np
+
+from embedtool.analysis.ranking import inverse
+from embedtool.kernels.sparse import tf_products
+from embedtool.models.selection import Selection
+from embedtool.models.weighting import Weighting, inverse_document_frequency
+from embedtool.runtime.engine import Engine
+from embedtool.runtime.matrix import Matrix
+from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
+
+
+def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection) -> None:
+    parts = {"": documents}
+    if counts.has("rare"):
+        rare = counts.matrix("rare", counts.line_count("rare/vocab.txt"), documents.matrix.rows)
+        parts["/rare"] = Selection.of(engine, rare)
+    filled = np.count_nonzero(sum(part.row_entries for part in parts.values()))
+    squares = np.zeros(documents.matrix.rows, np.float32)
+    for name, part in parts.items():
+        idf = inverse_document_frequency(part.column_entries, filled).astype(np.float32)
+        draft.save_content(f"index{name}/vocab.txt", counts.content(f"{name}/vocab.txt".lstrip("/")))
+        draft.save_matrix(f"index{name}", part.matrix)
+        draft.save(f"index{name}/idf.npy", idf)
+        shared = engine.space.share(idf)
+        calls = [(part.matrix.part(rows), shared, True) for rows in part.matrix.spans(2**21)]
+        squares += np.concatenate(engine.run(_products, calls))
+    draft.save("index/lengths.npy", np.sqrt(squares))
+
+
+def _products(matrix: Matrix, vector: np.ndarray, squared: bool) -> np.ndarray:
+    out = np.zeros(matrix.rows, np.float32)
+    tf_products(*matrix.arrays, vector, squared, out)
+    return out
+
+
+class WordIndex:
+    def __init__(self, model: Folder, documents: int) -> None:
+        names = ["index", "index/rare"] if model.has("index/rare") else ["index"]
+        sizes = {name: model.line_count(f"{name}/vocab.txt") for name in names}
+        self.words = b"".join(model.content(f"{name}/vocab.txt").tobytes() for name in names)
+        self._matrices = [model.matrix(name, size, documents) for name, size in sizes.items()]
+        self._starts = np.cumsum([0, *sizes.values()])[:-1]
+        idf = [model.array(f"{name}/idf.npy", np.float32, (size,)) for name, size in sizes.items()]
+        self._weighting = Weighting.stored("tfidf", np.concatenate(idf).astype(float))
+        self._inverse_lengths = inverse(model.array("index/lengths.npy", np.float32, (documents,)))
+
+    def document(self, row: int) -> Matrix:
+        """A document's counts, to use as a query."""
+        rows = [matrix.part(slice(row, row + 1)).compact() for matrix in self._matrices]
+        indices = np.concatenate([part.indices + start for part, start in zip(rows, self._starts, strict=True)])
+        data = np.concatenate([part.data for part in rows])
+        return Matrix(np.array([0, len(data)]), indices.astype(np.int32), data, len(self._weighting.weights))
+
+    def cosines(self, query: Matrix) -> np.ndarray:
+        """The tf-idf cosine of every document with the counts of one query."""
+        weighted, vector = self._weighting.apply(query), np.zeros(query.columns, np.float32)
+        vector[weighted.indices] = weighted.data * self._weighting.weights[weighted.indices]
+        pieces = zip(self._matrices, np.split(vector, self._starts[1:]), strict=True)
+        return self._inverse_lengths * sum(_products(matrix, piece, False) for matrix, piece in pieces if piece.any())

@@ -1,0 +1,29 @@
+"""embedtool infer."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedtool.cli import chaining, options
+from embedtool.cli.output import print_path
+from embedtool.settings import Reading
+
+
+@click.command()
+@click.argument("model")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@options.output("The folder to write.  [default: NAME.inferred]")
+@options.settings(Reading)
+@options.run_anywhere
+def infer(model: str, inputs: tuple[str, ...], output: Path | None, **values: Any) -> None:
+    """Write vectors for new documents.
+
+    The text goes through the model's own tokenizer, vocabulary and weighting.
+
+    \b
+    embedtool infer news.lsa today.jsonl --text-field body -o today.inferred
+    """
+    from embedtool.jobs.infer import infer
+
+    print_path(infer(chaining.folder(model), *chaining.resolve(inputs), output, options.given(values)))

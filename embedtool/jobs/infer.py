@@ -1,0 +1,67 @@
+"""From new text to a folder of document vectors."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from embedtool.analysis.inference import Embedder
+from embedtool.analysis.model import Model
+from embedtool.counting import matrices
+from embedtool.errors import EmbedtoolError
+from embedtool.jobs import count, run
+from embedtool.runtime import progress
+from embedtool.runtime.engine import Engine, Output
+from embedtool.runtime.matrix import Matrix
+from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
+from embedtool.store.manifest import Manifest
+
+log = logging.getLogger(__name__)
+_TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when folding in
+
+
+def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
+    model = Model(model_path)
+    recipe = count.Recipe.of(options, model.folder)
+    sources = count.find_text(arguments, recipe.reading, head)
+    with run.start("inferred", arguments, output, options) as job:
+        engine, draft, words = job.engine, job.draft(), len(model.words)
+        engine.space.reserve(4 * words * (model.dimensions + 16), f"a model of {words:,} words")
+        corpus = count.read_corpus(draft, engine, sources, recipe)
+        if not corpus.documents:
+            raise EmbedtoolError(f"{count.named(sources)} is empty")
+        counted = Draft(engine.space.directory / "counts", engine)
+        counted.stream_matrix("documents", matrices.document_rows(corpus, np.arange(words)))
+        counted.seal(Manifest("counts"), durable=False)
+        summary = count.describe(corpus) | {
+            "unknown_rate": 1 - int(corpus.counts.sum()) / corpus.tokens if corpus.tokens else 0.0
+        }
+        corpus.discard()
+
+        counts = Folder(counted.path, engine).matrix("documents", words)
+        _embed(engine, model.embedder, counts, draft.create("doc_vectors.npy", (counts.rows, model.dimensions)))
+        summary |= {"empty_documents": int((np.diff(counts.indptr) == 0).sum()), "dimensions": model.dimensions}
+        job.publish(
+            draft,
+            recipe.reading.recorded() | {"model": model.folder.path.resolve().name, "model_kind": model.kind},
+            summary,
+        )
+    log.info(
+        "{documents:,} documents, {empty_documents:,} of them with no known word; {unknown_rate:.1%} of {tokens:,} "
+        "tokens are unknown or were filtered out of the model".format_map(summary)
+    )
+    return job.output
+
+
+def _embed(engine: Engine, embedder: Embedder, counts: Matrix, out: np.ndarray) -> None:
+    embedder = engine.space.share_all(embedder)
+    spans = counts.spans(max(_TASK_CELLS / max(out.shape[1], 64), counts.entries / 4096), per_row=8)
+    calls = ((Output(out[rows]), embedder, counts.part(rows)) for rows in spans)
+    for _ in progress.track("inferring", engine.map(_write_vectors, calls), len(spans)):
+        pass
+
+
+def _write_vectors(out: np.ndarray, embedder: Embedder, counts: Matrix) -> None:
+    out[:] = embedder(counts)

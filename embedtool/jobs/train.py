@@ -1,0 +1,108 @@
+"""The one driver of all four trainers."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from embedtool.errors import EmbedtoolError, Interrupted, UsageError
+from embedtool.jobs import run, training_data
+from embedtool.jobs.checkpoints import Checkpointer
+from embedtool.jobs.training_data import TrainingData
+from embedtool.models import lsa
+from embedtool.models.glove import GloveModel
+from embedtool.models.iterative import Earlier, Iterative
+from embedtool.models.lda import LdaModel
+from embedtool.models.plsa import PlsaModel
+from embedtool.settings import VERSION, Checkpoints, Filters, Glove, Lda, Lsa, Plsa
+from embedtool.store.folder import Folder
+from embedtool.text.stopwords import stop_list
+
+log = logging.getLogger(__name__)
+
+_SETTINGS: dict[str, Any] = {"glove": Glove, "lsa": Lsa, "plsa": Plsa, "lda": Lda}
+_ITERATIVE: dict[str, Any] = {"glove": GloveModel, "plsa": PlsaModel, "lda": LdaModel}
+
+
+def train(kind: str, arguments: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
+    checkpoints, filters = Checkpoints.of(options), Filters.of(options)
+    earlier = Folder(checkpoints.init_from) if checkpoints.init_from else None
+    settings = _SETTINGS[kind].of({**_size_of(earlier, kind, options), **options})
+    matrix = getattr(settings, "matrix", "cooccurrence" if kind == "glove" else "documents")
+    index, entropy = matrix == "documents" and not options.get("no_index"), kind == "lsa" and matrix == "documents"
+    stop_words = stop_list(filters.stopwords)
+
+    with run.start(kind, arguments, output, options) as job:
+        folder = training_data.open_counts(job, arguments, head, options, matrix, index=index)
+        recorded = folder.manifest.settings | settings.recorded()
+        if matrix == "documents":
+            data = training_data.of_documents(job.engine, folder, filters, stop_words, entropy=entropy)
+            recorded |= filters.recorded()
+        else:
+            data = training_data.of_cooccurrences(
+                job.engine, folder, filters, entropy=settings.recorded().get("weighting") == "log-entropy"
+            )
+        if kind == "lsa":
+            draft = job.draft()
+            summary = lsa.train(job.engine, data.counts, settings, draft)
+            recorded |= lsa.resolved(settings) | {"dim": summary["dimensions"]}
+            job.publish(draft, recorded, data.save(draft, index=index) | summary)
+        else:
+            model = _ITERATIVE[kind](job.engine, data.counts, settings)
+            identity = {"version": VERSION, **settings.recorded(), **_sources(data, matrix, earlier)}
+            checkpointer = Checkpointer(job, checkpoints, identity | {"iterations": model.iterations})
+            checkpointer.train(model, _matched(earlier, data.words) if earlier else None, settings.seed)
+            recorded |= {"iterations": model.iterations, "init_from": checkpoints.recorded()["init_from"]}
+            try:
+                _publish(job, model, data, recorded, index=index)
+            except Interrupted:
+                checkpointer.save_for_later(model)
+                raise
+            checkpointer.discard()
+    return job.output
+
+
+def _publish(job: run.Run, model: Iterative, data: TrainingData, settings: dict[str, Any], *, index: bool) -> None:
+    draft, history = job.draft(), model.position.history
+    draft.save_lines("history.tsv", [f"iteration\t{model.objective}", *(f"{at}\t{value:.9g}" for at, value in history)])
+    iterations, value = history[-1]
+    summary = model.results(draft) | {"iterations": iterations, model.objective: value}
+    summary |= {"blocks": model.tiling.blocks, "best_efficiency": model.tiling.efficiency()}
+    job.publish(draft, settings, data.save(draft, index=index) | summary)
+    log.info("%s %.5g after %d iterations", model.objective.replace("_", " "), value, iterations)
+
+
+def _size_of(earlier: Folder | None, kind: str, options: run.Options) -> dict[str, int]:
+    """--dim or --topics, as the model to start from has it."""
+    if not earlier:
+        return {}
+    name, kinds = ("dim", ("glove", "vectors")) if kind == "glove" else ("topics", ("plsa", "lda"))
+    earlier.require_kind(*kinds, purpose="--init-from")
+    size = earlier.array("word_vectors.npy", np.float32, (len(earlier.words), None)).shape[1]
+    if options.get(name, size) != size:
+        raise UsageError(f"--init-from {earlier.path} has --{name} {size}, not {options[name]}; drop one of the two")
+    return {name: size}
+
+
+def _matched(earlier: Folder, words: list[str]) -> Earlier:
+    old_rows = {word: row for row, word in enumerate(earlier.words)}
+    rows = np.array([old_rows.get(word, -1) for word in words])
+    if not (known := int((rows >= 0).sum())):
+        raise EmbedtoolError(f"--init-from {earlier.path} has no word in common with this corpus")
+    log.info("%s of %s words start from %s", f"{known:,}", f"{len(words):,}", earlier.path)
+    wanted = ("word_vectors", "center_", "context_", "topic_shares", "alpha")
+    arrays = {name: earlier.array(name) for name in earlier.manifest.files if name.startswith(wanted)}
+    return Earlier(arrays, earlier.manifest.summary, rows)
+
+
+def _sources(data: TrainingData, matrix: str, earlier: Folder | None) -> dict[str, Any]:
+    """Hashes of what training starts from, to tell whether a checkpoint is of the same run."""
+    files = data.folder.manifest.files
+    return {
+        "corpus": [files[name]["xxh3_128"] for name in files if name.startswith((f"{matrix}/", "vocab.txt"))],
+        "word filters": xxhash.xxh3_128_hexdigest(data.counts.kept.tobytes()),
+        "init_from": earlier and earlier.manifest.files["word_vectors.npy"]["xxh3_128"],
+    }

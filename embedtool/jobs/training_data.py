@@ -1,0 +1,121 @@
+"""What a trainer trains on: counts, from a folder or made from text, with the word filters applied."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from embedtool.analysis import word_index
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs import count
+from embedtool.jobs.run import Options, Run
+from embedtool.models import filters
+from embedtool.models.selection import Selection, bookkeeping_bytes
+from embedtool.runtime.engine import Engine
+from embedtool.runtime.matrix import Matrix
+from embedtool.settings import Filters, Reading, Tokens, Window, Words, flag
+from embedtool.store import manifest
+from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
+from embedtool.text.inputs import STANDARD_INPUT
+from embedtool.text.stopwords import mark_stop_words
+from embedtool.text.tokenizer import Tokenizer
+
+log = logging.getLogger(__name__)
+_ENORMOUS_DOCUMENT = 10_000
+
+
+def open_counts(
+    run: Run, arguments: Sequence[str], head: bytes, options: Options, matrix: str, *, index: bool
+) -> Folder:
+    """The counts folder that the arguments name, or one made in scratch from the text that they name."""
+    if len(arguments) == 1 and arguments[0] != STANDARD_INPUT and manifest.is_folder(Path(arguments[0])):
+        folder = Folder(arguments[0], run.engine)
+        folder.require_kind("counts", purpose="training")
+        count.require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
+        if not folder.has(matrix):
+            raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; count again with --matrix {matrix} or both")
+        return folder
+    recipe = count.Recipe.of(options)
+    sources = count.find_text(arguments, recipe.reading, head)
+    draft = Draft(run.engine.space.directory / "counts", run.engine)
+    settings, summary = count.write_counts(draft, run.engine, sources, recipe, matrix, rare=index)
+    draft.seal(manifest.Manifest("counts", run.inputs, settings, summary=summary), durable=False)
+    return Folder(draft.path, run.engine)
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """`everything` is the word-document matrix before the filters, or None for co-occurrences."""
+
+    engine: Engine
+    folder: Folder
+    counts: Selection
+    everything: Selection | None
+    removed: dict[str, int]
+
+    @property
+    def words(self) -> list[str]:
+        words = self.folder.words
+        return [words[index] for index in self.counts.kept.tolist()]
+
+    def save(self, draft: Draft, *, index: bool) -> dict[str, Any]:
+        """Save what a model needs of its counts, and return figures for its manifest."""
+        folder, counts = self.folder, self.counts
+        draft.save_lines("vocab.txt", self.words)
+        if folder.has("word_counts.npy"):
+            draft.save("word_counts.npy", folder.array("word_counts.npy", np.int64, (len(folder.words),))[counts.kept])
+        if folder.has("phrases.tsv"):
+            draft.save_content("phrases.tsv", folder.content("phrases.tsv"))
+        summary = {name: value for name, value in folder.manifest.summary.items() if name in ("documents", "tokens")}
+        summary |= {"words": len(counts.kept), "entries": counts.entries, "words_removed": self.removed}
+        if self.everything:
+            draft.save_content("doc_ids.txt", folder.content("doc_ids.txt"))
+            draft.save("doc_lengths.npy", counts.row_sums.astype(np.float32))
+            summary |= {"tokens_kept": round(counts.total), "empty_documents": counts.matrix.rows - counts.filled_rows}
+            if summary["empty_documents"]:
+                log.info("%s documents have no word to train on", f"{summary['empty_documents']:,}")
+        if self.everything and index:
+            word_index.save(draft, self.engine, folder, self.everything)
+        return summary
+
+
+def of_documents(
+    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, entropy: bool
+) -> TrainingData:
+    matrix = _checked(engine, folder, "documents", folder.line_count("doc_ids.txt"))
+    everything = Selection.of(engine, matrix)
+    if everything.filled_rows == 1 and everything.total > _ENORMOUS_DOCUMENT:
+        raise EmbedtoolError(
+            f"the corpus is a single document of {everything.total:,.0f} tokens, and this model learns from the "
+            "differences between documents; cut it up with --split-every 200, or see --document"
+        )
+    kept, removed = filters.keep_words(everything, _are_stop_words(folder, stop_words), settings)
+    unfiltered = len(kept) == matrix.columns and not entropy
+    chosen = everything if unfiltered else Selection.of(engine, matrix, kept, entropy=entropy)
+    return TrainingData(engine, folder, chosen, everything, removed)
+
+
+def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters, *, entropy: bool) -> TrainingData:
+    for name, keeps_all in (("stopwords", "none"), ("min_docs", 1), ("max_doc_share", 1)):
+        if name in settings.given and getattr(settings, name) != keeps_all:
+            raise UsageError(f"{flag(name)} filters the word-document matrix; for co-occurrences, count with --vocab")
+    matrix = _checked(engine, folder, "cooccurrence", len(folder.words))
+    return TrainingData(engine, folder, Selection.of(engine, matrix, entropy=entropy), None, {})
+
+
+def _checked(engine: Engine, folder: Folder, name: str, rows: int) -> Matrix:
+    matrix = folder.matrix(name, len(folder.words), rows)
+    if not matrix.entries:
+        cause = "no two words of the vocabulary share a document" if name == "cooccurrence" else "it is empty"
+        raise EmbedtoolError(f"there is nothing to train on in the {name} matrix: {cause}")
+    engine.space.reserve(bookkeeping_bytes(matrix), f"a matrix of {matrix.rows:,} rows")
+    return matrix
+
+
+def _are_stop_words(folder: Folder, listed: list[str]) -> np.ndarray:
+    tokenizer = Tokenizer(Tokens.of(folder.manifest.settings))
+    return np.array(mark_stop_words(folder.words, listed, tokenizer, phrases=folder.has("phrases.tsv")))

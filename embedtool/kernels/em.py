@@ -1,0 +1,129 @@
+"""Expectation-maximisation for p(w|d) = sum_z p(w|z) p(z|d). Topics lie along rows, which are padded with zeros."""
+
+import numpy as np
+
+from embedtool.kernels.lanes import WIDTH, Lanes, accumulate, lane, load, splat, store, total, where
+from embedtool.kernels.maths import at_least, dot, exp, log, prefetch_row
+from embedtool.kernels.tiles import slots_of, unpack
+from embedtool.kernels.types import (
+    Doubles2Out,
+    DoublesOut,
+    Floats,
+    Floats2,
+    Floats2Out,
+    Floats3,
+    Floats3Out,
+    Ints,
+    Longs,
+    Longs2,
+    Places2,
+    Single,
+)  # fmt: skip
+from embedtool.runtime.compiler import inline, kernel
+
+FLOOR = 1e-15  # under every probability, so that no product of two is a denormal number, which would be slow
+
+
+@kernel
+def expect(
+    document_pulls: Floats3Out, likelihoods: DoublesOut, word_pulls: Floats3Out,
+    tiles: Longs2, places: Places2, counts: Floats2, documents: Floats3, words: Floats3,
+) -> None:  # fmt: skip
+    """The E step, fused with the sums of the M step. For each count n, with s = theta_d . phi_w:
+
+    theta_d's pull gains phi_w n / s, phi_w's gains theta_d n / s, and the row block's likelihood gains n ln s.
+    """
+    width = documents.shape[2]
+    for tile in range(len(tiles)):
+        row_block, column_block, _, start, stop = unpack(tiles, tile)
+        own, first_document, first_word = (
+            places[row_block],
+            row_block * documents.shape[1],
+            column_block * words.shape[1],
+        )
+        likelihood = 0.0
+        for batch in range(start, stop, WIDTH):
+            size, sums = min(WIDTH, stop - batch), splat(1)
+            for index in range(size):
+                row, column = slots_of(own[np.uint64(batch + index)])
+                prefetch_row(word_pulls, (first_word + column) * width, width)
+                product = dot(documents, (first_document + row) * width, words, (first_word + column) * width, width)
+                sums = where(1 << index, splat(product), sums)
+            weights = load(counts, row_block * counts.shape[1] + batch)
+            likelihood += total(weights * log(sums))
+            ratios = weights / sums
+            for index in range(size):
+                prefetch_row(words, (first_word + slots_of(own[np.uint64(batch + index + WIDTH)])[1]) * width, width)
+                row, column = slots_of(own[np.uint64(batch + index)])
+                d, w, ratio = (first_document + row) * width, (first_word + column) * width, splat(lane(ratios, index))
+                for k in range(0, width, WIDTH):
+                    store(document_pulls, d + k, load(document_pulls, d + k) + load(words, w + k) * ratio)
+                    store(word_pulls, w + k, load(word_pulls, w + k) + load(documents, d + k) * ratio)
+        likelihoods[row_block] += likelihood
+
+
+@inline
+def _tempered(probabilities: Lanes, power: np.float32) -> Lanes:
+    """p^power, kept above the floor unless it is zero, as padding is."""
+    floored = at_least(probabilities, FLOOR)
+    return where(probabilities <= 0, probabilities, floored if power == 1 else exp(log(floored) * power))
+
+
+@kernel
+def maximise_documents(documents: Floats3Out, pulls: Floats3Out, sizes: Doubles2Out, power: Single) -> None:
+    """theta = (theta * pull / its sum)^power. Adds the expected counts to each block's `sizes`, and clears the pulls."""
+    blocks, size, width = documents.shape
+    for row in range(blocks * size):
+        at = row * width
+        length = dot(documents, at, pulls, at, width)
+        if length > 0:
+            for k in range(0, width, WIDTH):
+                expected = load(documents, at + k) * load(pulls, at + k)
+                accumulate(sizes, row // size * width + k, expected)
+                store(documents, at + k, _tempered(expected * (1 / length), power))
+                store(pulls, at + k, splat(0))
+
+
+@kernel
+def maximise_words(words: Floats3Out, pulls: Floats3Out, inverse_sizes: Floats, power: Single) -> None:
+    """phi = (phi * pull / the topic's size)^power. Clears the pulls."""
+    width = words.shape[2]
+    for at in range(0, words.size, width):
+        for k in range(0, width, WIDTH):
+            expected = load(words, at + k) * load(pulls, at + k)
+            store(words, at + k, _tempered(expected * load(inverse_sizes, k), power))
+            store(pulls, at + k, splat(0))
+
+
+@kernel
+def fold_in(
+    indptr: Longs, indices: Ints, data: Floats, words: Floats2, prior: Floats, power: Single, iterations: int,
+    tolerance: Single, mixes: Floats2Out, work: Floats2Out,
+) -> None:  # fmt: skip
+    """Fit each document's topic mix, from the one in `mixes`, with `words` (phi^power) fixed. `work` has two rows.
+
+    A step sets the mix to its expected counts plus `prior`, normalised. It stops once the shares move by less than
+    `tolerance` in all.
+    """
+    width = words.shape[1]
+    for row in range(len(indptr) - 1):
+        for _ in range(iterations if indptr[row] < indptr[row + 1] else 0):
+            for k in range(0, width, WIDTH):
+                store(work, k, _tempered(load(mixes, row * width + k), power))
+                store(work, width + k, splat(0))
+            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                at = indices[entry] * width
+                ratio = splat(data[entry] / dot(work, 0, words, at, width))
+                for k in range(0, width, WIDTH):
+                    store(work, width + k, load(work, width + k) + load(words, at + k) * ratio)
+            mass = moved = splat(0)
+            for k in range(0, width, WIDTH):
+                store(work, k, load(work, k) * load(work, width + k) + load(prior, k))
+                mass += load(work, k)
+            scale = 1 / total(mass)
+            for k in range(0, width, WIDTH):
+                change = load(work, k) * scale - load(mixes, row * width + k)
+                moved += where(change < 0, 0 - change, change)
+                store(mixes, row * width + k, load(work, k) * scale)
+            if total(moved) < tolerance:
+                break

@@ -1,0 +1,108 @@
+"""GloVe (Pennington, Socher and Manning, 2014).
+
+Minimises J = sum_ij f(X_ij) ((w_i . w~_j + b_i + b~_j - ln X_ij)^2 + decay (|w_i|^2 + |w~_j|^2)).
+"""
+
+import logging
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from embedtool.errors import EmbedtoolError
+from embedtool.kernels import glove as kernels
+from embedtool.kernels.glove import BIAS, BIAS_STEP, SCALARS, VECTOR_STEP
+from embedtool.kernels.lanes import padded
+from embedtool.models.iterative import Earlier, Iterative, Sink
+from embedtool.models.selection import Selection
+from embedtool.models.tiling import Side, Tiling
+from embedtool.runtime.engine import Engine
+from embedtool.settings import Glove
+
+log = logging.getLogger(__name__)
+
+_CACHE_BYTES = 2**19  # for a tile's two blocks of vectors
+_SMALLEST_TILE = 2**11
+_FIRST_BIAS_STEP = 0.3
+_SIDES = ("center", "context")
+
+
+class GloveModel(Iterative):
+    objective = "cost"
+
+    def __init__(self, engine: Engine, counts: Selection, settings: Glove) -> None:
+        super().__init__()
+        self.engine, self.settings, self.iterations = engine, settings, settings.iterations
+        self._width, words = padded(settings.dim), counts.matrix.columns
+        engine.space.reserve(6 * words * self._width * 4, f"GloVe with {words:,} words and --dim {settings.dim}")
+        for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, 16)
+        wanted = min(for_cache, math.sqrt(counts.entries / _SMALLEST_TILE))
+        self.tiling = Tiling(engine, counts, wanted, "shuffled", settings.seed)
+        self._sides = dict(zip(_SIDES, (self.tiling.rows, self.tiling.columns), strict=True))
+
+    def start(self, earlier: Earlier | None) -> None:
+        random, dim, share = np.random.default_rng([self.settings.seed, 2]), self.settings.dim, self.engine.space.share
+        for name, side in self._sides.items():
+            vectors = (random.random((len(side.positions), dim), np.float32) - 0.5) / np.float32(math.sqrt(dim))
+            scalars = np.zeros((len(vectors), SCALARS), np.float32)
+            scalars[:, VECTOR_STEP], scalars[:, BIAS_STEP] = 1, _FIRST_BIAS_STEP
+            if earlier:
+                _copy_known(earlier, name, vectors, scalars)
+            self.state[name] = share(side.arrange(vectors, self._width))
+            self.state[f"{name}_scalars"] = share(side.arrange(scalars, SCALARS))
+        self._clear_costs()
+
+    def _clear_costs(self) -> None:
+        self.state["costs"] = self.engine.space.array((self.tiling.blocks,), np.float64)
+
+    def sweep(self, **where: int) -> Iterator[int]:
+        settings, tiling = self.settings, self.tiling
+        done = (self.position.iteration + np.arange(tiling.blocks) / tiling.blocks) / self.iterations
+        rule = settings.learning_rate * (1 - done), math.log(settings.x_max), settings.power, settings.weight_decay
+        return tiling.sweep(
+            kernels.descend,
+            self.state,
+            ["center", "center_scalars", "costs"],
+            ["context", "context_scalars"],
+            lambda square: (tiling.counts[square.rows], *rule),
+            seconds_per_entry=5e-9 + 1e-10 * self._width,
+            **where,
+        )
+
+    def finish_iteration(self) -> float:
+        cost = float(self.state["costs"].sum() / (2 * self.tiling.load))
+        self._require_finite(cost)
+        self._clear_costs()
+        return cost
+
+    def _require_finite(self, values: Any) -> None:
+        if not np.isfinite(values).all():
+            epoch = min(self.position.iteration + 1, self.iterations)
+            raise EmbedtoolError(
+                f"training diverged in epoch {epoch}; lower --learning-rate from {self.settings.learning_rate:g}"
+            )
+
+    def results(self, sink: Sink) -> dict[str, Any]:
+        both = 0
+        for name, side in self._sides.items():
+            vectors = side.collect(self.state[name], self.settings.dim)
+            sink.save(f"{name}_vectors.npy", vectors)
+            sink.save(f"{name}_biases.npy", side.collect(self.state[f"{name}_scalars"][..., BIAS]))
+            both = both + vectors
+        self._require_finite(np.square(both).sum())
+        sink.save("word_vectors.npy", _without_frequency(both, self.tiling.rows))
+        return {"dimensions": self.settings.dim}
+
+
+def _copy_known(earlier: Earlier, name: str, vectors: np.ndarray, scalars: np.ndarray) -> None:
+    known = earlier.rows >= 0
+    if f"{name}_vectors.npy" in earlier.arrays:
+        vectors[known] = earlier.arrays[f"{name}_vectors.npy"][earlier.rows[known]]
+        scalars[known, BIAS] = earlier.arrays[f"{name}_biases.npy"][earlier.rows[known]]
+    else:
+        vectors[known] = earlier.arrays["word_vectors.npy"][earlier.rows[known]] / 2
+
+
+def _without_frequency(vectors: np.ndarray, side: Side) -> np.ndarray:
+    return vectors

@@ -1,0 +1,164 @@
+"""A matrix laid out in tiles, and a pass over them. GloVe, pLSA and LDA all train this way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from embedtool.kernels import tiles as kernels
+from embedtool.kernels.lanes import WIDTH, padded
+from embedtool.kernels.random import seeds
+from embedtool.kernels.tiles import SLOT_BITS, SLOT_MASK
+from embedtool.models.selection import Selection
+from embedtool.runtime import progress, schedule
+from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.workspace import zeros
+
+Order = Literal["rows", "columns", "shuffled"]
+State = dict[str, np.ndarray]
+
+_MOST_SLOTS = 1 << SLOT_BITS
+_LARGEST_TILE = 2**20  # entries; with it no kernel call is long, and a row block fits a task's memory
+_LARGEST_BLOCK = 2**23
+_SPARE_SLOTS = 1.25
+
+
+def block_count(loads: np.ndarray, columns: int, wanted: float) -> int:
+    """P: as many blocks as `wanted`, unless one row would outweigh a block, and no fewer than the sizes demand."""
+    total = loads.sum()
+    wanted = min(wanted, total / loads.max())
+    large = min(max(np.sqrt(total / _LARGEST_TILE), min(total / _LARGEST_BLOCK, 256)), total / loads.max())
+    needed = max(np.count_nonzero(loads), columns) / _MOST_SLOTS
+    return max(schedule.power_of_two(wanted + 1) // 2 if wanted >= 1 else 1, schedule.power_of_two(max(large, needed)))
+
+
+@dataclass(frozen=True)
+class Side:
+    """Rows or columns, dealt into blocks of equal load. Arrays about them are blocks x `size` x anything."""
+
+    blocks: int
+    size: int
+    positions: np.ndarray  # each item's block * size + slot, or -1 if it has no entries
+
+    @classmethod
+    def deal(cls, loads: np.ndarray, blocks: int) -> "Side":
+        items = np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
+        capacity = min(int(_SPARE_SLOTS * len(items) / blocks) + 1, _MOST_SLOTS)
+        codes, sizes = np.empty(len(items), np.int32), np.zeros(blocks, np.int64)
+        kernels.deal(loads[items].astype(float), capacity, np.arange(blocks), np.zeros(blocks), sizes, codes)
+        positions = np.full(len(loads), -1)
+        positions[items] = (codes >> SLOT_BITS).astype(np.int64) * sizes.max() + (codes & SLOT_MASK)
+        return cls(blocks, int(sizes.max()), positions)
+
+    def arrange(self, values: np.ndarray, width: int | None = None, fill: int = 0) -> np.ndarray:
+        """Values by item as values by block and slot. `width` pads their rows."""
+        arranged = zeros((self.blocks * self.size, *([width] if width else [])), values.dtype)
+        if fill:
+            arranged[:] = fill
+        present = self.positions >= 0
+        columns = (slice(values.shape[1]),) if width else ()
+        arranged[(self.positions[present], *columns)] = values if present.all() else values[present]
+        return arranged.reshape(self.blocks, self.size, *arranged.shape[1:])
+
+    def collect(self, arranged: np.ndarray, width: int | None = None) -> np.ndarray:
+        """The inverse of `arrange`. An item with no entries gets zeros."""
+        return take_rows(arranged, self.positions, width)
+
+
+def take_rows(arranged: np.ndarray, positions: np.ndarray, width: int | None = None) -> np.ndarray:
+    flat = arranged.reshape(-1, *arranged.shape[2:])
+    values = flat[positions, :width] if width else flat[positions]
+    values[positions < 0] = 0
+    return values
+
+
+class Tiling:
+    """Row block i holds tile (i, j) at places[i, offsets[i, j] : offsets[i, j + 1]], and its counts likewise.
+
+    With `tokens`, an entry of n is stored as n places and no count. Each row block ends in spare cells, so that
+    kernels may read a little past a tile.
+    """
+
+    def __init__(
+        self, engine: Engine, counts: Selection, wanted: float, order: Order, seed: int, *, tokens: bool = False
+    ) -> None:
+        self.engine = engine
+        row_loads, column_loads = (
+            (counts.row_sums, counts.column_sums) if tokens else (counts.row_entries, counts.column_entries)
+        )
+        self.blocks = blocks = block_count(row_loads, len(column_loads), wanted)
+        self.rows, self.columns = Side.deal(row_loads, blocks), Side.deal(column_loads, blocks)
+        self.load = float(row_loads.sum())
+
+        length = padded(int(self.rows.arrange(row_loads).sum(1).max())) + 2 * WIDTH
+        self.places = engine.space.array((blocks, length), np.uint32)
+        self.counts = engine.space.array((blocks, 0 if tokens else length))
+        block, slot = np.divmod(self.columns.positions, self.columns.size)
+        codes = np.append(np.where(block < 0, -1, block << SLOT_BITS | slot), -1).astype(np.int32)[counts.numbers]
+        shared = counts.matrix, engine.space.share(codes), blocks, self.columns.size if order == "columns" else 1
+        members = self.rows.arrange(np.arange(counts.matrix.rows, dtype=np.int32), fill=-1)
+        calls = (
+            (
+                Output(self.places[i]),
+                Output(self.counts[i]),
+                rows[rows >= 0],
+                *shared,
+                stream if order == "shuffled" else None,
+            )
+            for i, (rows, stream) in enumerate(zip(members, seeds(blocks, seed, 0), strict=True))
+        )
+        self.offsets = np.array(list(progress.track("tiling", engine.map(_lay_out, calls), blocks)))
+
+    def sweep(
+        self, task: Callable[..., Any], state: State, by_row: Sequence[str], by_column: Sequence[str],
+        arguments: Callable[[schedule.Square], Sequence[Any]], *, seconds_per_entry: float, shift: int = 0, done: int = 0,
+    ) -> Iterator[int]:  # fmt: skip
+        """Visit the tiles after the first `done` diagonals, and yield the diagonals done whenever `state` is whole.
+
+        `task` changes its blocks of the named arrays of `state`. It also takes the tiles, the places and `arguments`.
+        """
+        engine, names = self.engine, [*by_row, *by_column]
+        steps = self.load * seconds_per_entry / engine.workers / engine.step_seconds
+        for step in schedule.steps(self.blocks, schedule.widest_span(self.blocks, engine.workers, steps), shift, done):
+            calls = [
+                (
+                    [square.rows] * len(by_row) + [square.columns] * len(by_column),
+                    (self._tiles(square, done), self.places[square.rows], *arguments(square)),
+                )
+                for square in step.squares
+            ]
+            state.update(zip(names, engine.update(task, [state[name] for name in names], calls), strict=True))
+            yield (done := step.done)
+
+    def _tiles(self, square: schedule.Square, done: int) -> np.ndarray:
+        row, column, turn = square.order.T
+        offsets = self.offsets[square.rows, square.columns.start :]
+        return np.column_stack([row, column, done + turn, offsets[row, column], offsets[row, column + 1]])
+
+    def for_blocks(self, task: Callable[..., Any], state: State, names: Sequence[str], *arguments: Any) -> None:
+        """Let `task` change the named arrays of `state`, in ranges of blocks."""
+        largest = max(state[name][0].nbytes for name in names) * len(names)
+        together = min(self.blocks // (2 * self.engine.workers), self.engine.space.task_bytes // max(largest, 1))
+        calls = [([blocks] * len(names), arguments) for blocks in spans(self.blocks, together)]
+        state.update(zip(names, self.engine.update(task, [state[name] for name in names], calls), strict=True))
+
+    def efficiency(self) -> dict[str, float]:
+        """The best that the schedule can do with 16 and with 64 workers, for the manifest."""
+        return {str(workers): round(schedule.efficiency(np.diff(self.offsets), workers), 3) for workers in (16, 64)}
+
+
+def _lay_out(
+    places: np.ndarray, counts: np.ndarray, rows: np.ndarray, matrix: Matrix, codes: np.ndarray, blocks: int,
+    buckets_per_block: int, shuffle_seed: np.uint64 | None,
+) -> np.ndarray:  # fmt: skip
+    source = *matrix.arrays, rows, codes, buckets_per_block, not len(counts)
+    sizes = np.zeros(blocks * buckets_per_block, np.int64)
+    kernels.count_buckets(*source, sizes)
+    starts = np.append(0, sizes.cumsum())
+    offsets = starts[::buckets_per_block].copy()
+    kernels.fill_buckets(*source, starts, places, counts)
+    if shuffle_seed is not None:
+        kernels.shuffle(places, counts, offsets, shuffle_seed)
+    return offsets

@@ -1,0 +1,132 @@
+"""What pLSA and LDA share: their result arrays, starting from earlier topics, and folding in new documents."""
+
+import logging
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from embedtool.kernels import em
+from embedtool.kernels.lanes import padded
+from embedtool.models.iterative import Earlier, Sink
+from embedtool.models.tiling import Side, take_rows
+from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.workspace import zeros
+
+log = logging.getLogger(__name__)
+
+_DEAD_SHARE = 0.02  # of an even share of the tokens
+_DEAD_TOKENS = 3
+_DUPLICATE_COSINE = 0.95
+
+
+def wanted_blocks(load: float) -> float:
+    """Blocks for a pass over this many entries: enough for the threads that it could keep busy."""
+    return min(np.sqrt(load / 2**16), 16)
+
+
+def normalised(values: np.ndarray, axis: int) -> np.ndarray:
+    """Scale, in place, to sums of 1 along an axis."""
+    values *= (1 / values.sum(axis, float, keepdims=True)).astype(np.float32)
+    return values
+
+
+def topic_order(sizes: np.ndarray, *, keep_numbers: bool) -> np.ndarray:
+    return np.arange(len(sizes)) if keep_numbers else np.argsort(-sizes, kind="stable")
+
+
+def earlier_topics_of_words(earlier: Earlier) -> np.ndarray:
+    """p(z|w) in the earlier model, as words x topics. A new word takes the topics' shares."""
+    known = earlier.rows >= 0
+    shares = np.tile(earlier.arrays["topic_shares.npy"], (len(known), 1))
+    shares[known] = earlier.arrays["word_vectors.npy"][earlier.rows[known]]
+    return shares
+
+
+def save_topics(sink: Sink, word_topics: np.ndarray, sizes: np.ndarray) -> dict[str, Any]:
+    """Save the arrays about words, given weights in proportion to p(w|z), and each topic's tokens. Overwrites them."""
+    shares = (sizes / sizes.sum()).astype(np.float32)
+    sink.save("topic_shares.npy", shares)
+    sink.save("topic_words.npy", normalised(word_topics, 0).T)
+    dead = sizes < min(max(_DEAD_SHARE * sizes.mean(), _DEAD_TOKENS), sizes.max())
+    report = {"dead_topics": np.flatnonzero(dead).tolist(), "duplicate_topics": _duplicates(word_topics, ~dead)}
+    word_topics *= np.maximum(shares, 1e-12)
+    sink.save("word_vectors.npy", normalised(word_topics, 1))
+    if any(report.values()):
+        log.warning(
+            "of %d topics, %d are dead (almost no tokens) and %d duplicate another; fewer --topics may suit this corpus",
+            len(sizes), *map(len, report.values()),
+        )  # fmt: skip
+    return {"dimensions": len(sizes), **report}
+
+
+def _duplicates(word_topics: np.ndarray, alive: np.ndarray) -> list[list[int]]:
+    """(topic, the earlier topic that it nearly equals), by the cosine of their word distributions."""
+    topics = np.flatnonzero(alive)
+    lengths = np.sqrt(np.einsum("wz,wz->z", word_topics, word_topics))
+    favourites = word_topics.argmax(0) if len(topics) > 1 else np.zeros(len(alive), int)
+    pairs = []
+    for index, topic in enumerate(topics):
+        # A near copy shares the topic's likeliest word, which rules out almost every other topic at once.
+        row = word_topics[favourites[topic]]
+        for other in topics[:index][row[topics[:index]] > row[topic] / 2][:20]:
+            if word_topics[:, topic] @ word_topics[:, other] > _DUPLICATE_COSINE * lengths[topic] * lengths[other]:
+                pairs.append([int(topic), int(other)])
+                break
+    return pairs
+
+
+def save_mixes(
+    engine: Engine, sink: Sink, side: Side, weights: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float = 1
+) -> None:
+    """Save doc_vectors.npy: each document's weights^power + prior, normalised, with topics in this order."""
+    out = sink.create("doc_vectors.npy", (len(side.positions), len(order)))
+    parts = spans(len(out), min(engine.space.task_bytes, 2**23) // (16 * len(order)))
+    engine.run(
+        _write_mixes, [(Output(out[rows]), weights, side.positions[rows], order, prior, power) for rows in parts]
+    )
+
+
+def _write_mixes(
+    out: np.ndarray, weights: np.ndarray, positions: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float
+) -> None:
+    out[:] = take_rows(weights, positions).take(order, 1)
+    if power != 1:
+        out **= np.float32(power)
+    out += prior.astype(np.float32)
+    normalised(out, 1)
+
+
+class FoldIn(NamedTuple):
+    """Topic mixes for new documents, each by EM on its own with the topics fixed."""
+
+    words: np.ndarray  # p(w|z)^power, as words x padded topics
+    prior: np.ndarray
+    power: float
+    iterations: int
+    tolerance: float
+
+    @classmethod
+    def of(
+        cls,
+        topic_words: np.ndarray,
+        prior: np.ndarray,
+        power: float = 1,
+        iterations: int = 100,
+        tolerance: float = 1e-3,
+    ) -> "FoldIn":
+        words = zeros((topic_words.shape[1], padded(len(topic_words))))
+        real = np.maximum(topic_words.T, em.FLOOR, words[:, : len(topic_words)])
+        if power != 1:
+            real **= np.float32(power)
+        return cls(words, prior.astype(np.float32), power, iterations, tolerance)
+
+    def __call__(self, counts: Matrix) -> np.ndarray:
+        topics, width = len(self.prior), self.words.shape[1]
+        mixes, prior = zeros((counts.rows, width)), np.pad(self.prior, (0, width - topics))
+        mixes[:, :topics] = 1 / topics
+        em.fold_in(
+            *counts.arrays, self.words, prior, self.power, self.iterations, self.tolerance, mixes, zeros((2, width))
+        )
+        mixes[np.diff(counts.indptr) == 0] = prior / prior.sum()
+        return mixes[:, :topics]
