@@ -46,7 +46,7 @@ def cells(row: Row, reference_seconds: float | None, names: list[str]) -> list[s
     """A row's cells as text."""
     return [
         row.tool,
-        f"{row.seconds:.2f} s" if row.seconds else "",
+        f"{row.seconds:.{2 if row.seconds >= 1 else 3}f} s" if row.seconds else "",
         f"{reference_seconds / row.seconds:.2f}x" if row.seconds and reference_seconds else "",
         f"{row.memory / 2**20:,.0f} MiB" if row.memory else "",
         *(figure_text(row.figures.get(name, "")) for name in names),

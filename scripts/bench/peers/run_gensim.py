@@ -56,7 +56,7 @@ def coherence(folder: str, text: str) -> None:
         topn=TOP_WORDS,
         processes=THREADS,
     )
-    print(model.get_coherence())
+    model.get_coherence()
 
 
 if __name__ == "__main__":

@@ -11,14 +11,18 @@ from ..table import Figures, Row, Table
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    """Analogies, then coherence. Our time for the second includes held-out perplexity."""
+    """Analogies, then coherence.
+
+    Our time for coherence includes held-out perplexity. gensim's NPMI is timed but not shown: it scores pairs that
+    never meet differently, and is infinite when a top word is missing from the text.
+    """
     questions = bench.options.analogies
     if not questions:
         raise BenchError("name a file of --analogies")
     model = bench.path("evaluated.glove")
     bench.embedtool("train-glove", bench.options.corpus, "--dim", 100, "--iterations", 3, output=model)
     rows = [
-        *bench.ours(lambda: ours(bench, model, "--analogies", questions)),
+        *bench.ours(lambda: ours(bench, "analogies", model, "--analogies", questions)),
         gensim(bench, "analogies", model, questions),
     ]
     yield Table("Analogies", rows + scorer(bench, "analogy", "words", model))
@@ -26,20 +30,23 @@ def run(bench: Bench) -> Iterator[Table]:
     model, text = bench.path("evaluated.lda"), corpus.held_out(bench)
     counts = corpus.counted(bench, corpus.training(bench))
     bench.embedtool("train-lda", counts, "--topics", 100, "--iterations", 30, *corpus.NO_FILTERS, output=model)
-    rows = [*bench.ours(lambda: ours(bench, model, "--held-out", text)), gensim(bench, "coherence", model, text)]
+    rows = [
+        *bench.ours(lambda: ours(bench, "npmi", model, "--held-out", text)),
+        gensim(bench, "coherence", model, text),
+    ]
     yield Table("NPMI of 100 topics", rows + scorer(bench, "npmi", "topics", model, text))
 
 
-def ours(bench: Bench, model: Path, *options: object) -> Row:
+def ours(bench: Bench, name: str, model: Path, *options: object) -> Row:
     answer = bench.path("evaluation.json")
     timed = bench.timed("evaluate", model, *options, "--json", stdout=answer)
-    return Row.of("embedtool", timed, {"score": json.dumps(json.loads(answer.read_text()))})
+    return Row.of("embedtool", timed, {"score": json.loads(answer.read_text())[0][name]})
 
 
 def gensim(bench: Bench, job: str, *arguments: object) -> Row:
     def measurement() -> tuple[Run, Figures]:
         timed = bench.timed_python("run_gensim", job, *arguments)
-        return timed, {"score": timed.answer()}
+        return timed, {"score": timed.answer()} if job == "analogies" else {}
 
     return bench.peer("gensim", job, "gensim", measurement)
 
