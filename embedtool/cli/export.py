@@ -1,0 +1,49 @@
+"""embedtool export."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedtool.cli import chaining, options
+from embedtool.cli.output import print_path
+from embedtool.formats import EXPORT_FORMATS
+
+
+@click.command()
+@click.argument("directory", metavar="DIR")
+@click.option("--format", "format_name", type=click.Choice(EXPORT_FORMATS), required=True, help="The format to write.")
+@options.output("The file to write; a folder for projector.", required=True)
+@click.option(
+    "--rows",
+    type=click.Choice(["words", "documents"]),
+    help="Whose vectors go in csv or projector.  [default: documents for csv, words for projector]",
+)
+@click.option(
+    "--matrix",
+    type=click.Choice(["documents", "cooccurrence"]),
+    help="The matrix that goes in matrix-market.  [default: documents]",
+)
+@options.run_here
+def export(directory: str, format_name: str, output: Path, **values: Any) -> None:
+    """Write vectors, topics or counts for other tools.
+
+    A matrix gets its words in OUTPUT.vocab and its documents' ids in OUTPUT.ids. A suffix such as .gz compresses.
+
+    \b
+    embedtool export corpus.glove --format word2vec -o vectors.txt
+    embedtool export corpus.lda --format csv -o topic-shares.csv
+    """
+    from embedtool.jobs.export import export
+
+    export(chaining.folder(directory), format_name, output, options.given(values))
+    if not _is_standard_output(output):
+        print_path(output)
+
+
+def _is_standard_output(path: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(path.stat(), os.fstat(1))
+    return False

@@ -1,0 +1,97 @@
+"""CSV: a header, then a label and its numbers on each line."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from embedtool.errors import printable
+from embedtool.formats import printing
+from embedtool.formats.scanning import Chunk, Fields, TextFile, excerpt, fault
+from embedtool.formats.vectors import Vectors, check_size
+from embedtool.runtime.engine import Engine
+
+# Labels that already have apostrophes before the sign get one more, so that the guard can be taken off again.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_NEEDS_QUOTES = re.compile(r'[",;]|^\s|\s$')
+_BLOCK_CELLS = 2**15
+
+Record = tuple[int, list[str]]  # its line and cells
+
+
+def write(engine: Engine, table: printing.Table) -> Iterator[bytes]:
+    columns = (f"{table.column}_{number}" for number in range(table.vectors.shape[1]))
+    yield ",".join([table.heading, *columns]).encode() + b"\n"
+    yield from printing.labelled_lines(engine, map(_cell, table.labels), table.vectors, ",")
+
+
+def _cell(label: str) -> str:
+    """A label that stays text: in one cell, on one line, and never a formula."""
+    text = printable(label)
+    if _FORMULA.match(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _label(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def read(file: TextFile) -> Iterator[Vectors]:
+    """Commas, semicolons or tabs may part the cells. With semicolons, numbers may have decimal commas."""
+    declared = re.fullmatch(r"sep=([,;\t])\n", file.peek())
+    delimiter = file.take()[-2] if declared else max(";\t,", key=re.sub(r'"[^"]*"', "", file.peek()).count)
+    records = _records(file, delimiter)
+    if not (first := next(records, None)):
+        return
+    dimensions = len(first[1]) - 1
+    if not dimensions:
+        raise fault(file.name, first[0], f"{excerpt(first[1][0])} is not a header, nor a word with its numbers")
+    check_size(file.name, 0, dimensions)
+    if not _is_header(first[1]):
+        records = itertools.chain([first], records)
+    while batch := list(itertools.islice(records, _BLOCK_CELLS // (dimensions + 1))):
+        values = _numbers(batch, file.name, dimensions, decimal_comma=delimiter == ";")
+        yield Vectors([_label(cells[0]) for _, cells in batch], values)
+
+
+def _records(file: TextFile, delimiter: str) -> Iterator[Record]:
+    start = line = file.number
+    reader = csv.reader(file.lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip(" \t"):
+                cells.pop()
+            if cells:
+                yield line, cells
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise fault(file.name, line, f"it is not CSV ({error})") from None
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Names, or the column numbers that pandas writes."""
+    names = [cell.strip() for cell in cells[1:]]
+    numbered = names in ([str(number + first) for number in range(len(names))] for first in (0, 1))
+    if numbered and (len(names) > 2 or cells[0].lower() in ("", "word")):
+        return True
+    return not any(re.match(r"[+-]?[.,]?\d", name) for name in names)
+
+
+def _numbers(batch: list[Record], name: str, dimensions: int, *, decimal_comma: bool) -> np.ndarray:
+    """The cells after the labels. They are scanned as lines of text, at the line numbers that they had."""
+    lines, last = [], batch[0][0] - 1
+    for line, cells in batch:
+        if len(cells) != dimensions + 1:
+            raise fault(name, line, f"it has {len(cells)} cells, and the first line has {dimensions + 1}")
+        text = " ".join(cells[1:])
+        if text.split() != cells[1:]:
+            if any(len(cell.split()) != 1 for cell in cells[1:]):
+                raise fault(name, line, f"each cell after {excerpt(cells[0])} must hold one number")
+            text = " ".join(text.split())
+        lines.append("\n" * (line - last - 1) + (text.replace(",", ".") if decimal_comma else text) + "\n")
+        last = line
+    fields = Fields(Chunk("".join(lines).encode(), name, batch[0][0]))
+    return fields.numbers(np.arange(len(fields.values))).astype(np.float32).reshape(len(batch), dimensions)

@@ -1,0 +1,165 @@
+"""From another tool's file to a folder of vectors or counts."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.formats import (
+    MATRIX_FORMATS,
+    VECTOR_FORMATS,
+    binary,
+    companions,
+    entries,
+    ldac,
+    projector,
+    spreadsheet,
+    stanford,
+    triples,
+    vectors,
+)
+from embedtool.formats.scanning import open_file
+from embedtool.formats.words import BYTES_PER_WORD, distinct, suitable_tokens
+from embedtool.jobs import run
+from embedtool.jobs.count import Counted, require_same
+from embedtool.runtime.engine import Engine
+from embedtool.runtime.mapped import Region
+from embedtool.runtime.matrix import Matrix
+from embedtool.settings import Reading, Tokens, flag
+from embedtool.store.draft import Draft, Rows
+from embedtool.store.folder import Folder
+from embedtool.text.decoding import codec_name, open_bytes
+from embedtool.text.inputs import STANDARD_INPUT, Source
+from embedtool.text.tokenizer import Tokenizer
+from embedtool.text.wordlist import read_vocabulary
+
+log = logging.getLogger(__name__)
+
+_OPTION_FORMATS = {
+    "vocab": ("projector", *MATRIX_FORMATS, "glove-cooccurrence"),
+    "doc_ids": MATRIX_FORMATS,
+    "matrix": MATRIX_FORMATS,
+}
+
+
+def import_file(argument: str, format_name: str, output: Path | None, options: run.Options) -> Path:
+    """`options` may hold `vocab`, `doc_ids`, `matrix` and `encoding` beside the tokens' settings and the resources."""
+    for option, formats in _OPTION_FORMATS.items():
+        if options.get(option) and format_name not in formats:
+            raise UsageError(f"{flag(option)} does not apply to --format {format_name}; drop it")
+    Tokenizer(Tokens.of(options)), codec_name(Reading.of(options).encoding)  # these refuse bad values before any work
+    source = _source(argument, format_name)
+    kind, write = ("vectors", _write_vectors) if format_name in VECTOR_FORMATS else ("counts", _write_counts)
+    with run.start(kind, [argument], output, options) as job:
+        settings, summary = write(job.engine, draft := job.draft(), source, format_name, options)
+        job.publish(draft, settings | {"imported_format": format_name}, summary)
+    log.info(", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in summary.items()))
+    return job.output
+
+
+def _source(argument: str, format_name: str) -> Source:
+    if argument == STANDARD_INPUT:
+        return Source(None, "stdin")
+    path = Path(argument)
+    if path.is_dir() and format_name == "projector":
+        path /= projector.VECTORS
+    if not path.exists() or path.is_dir():
+        raise EmbedtoolError(f"{path} {'is a folder, and a file is needed' if path.exists() else 'does not exist'}")
+    return Source(path, str(path))
+
+
+def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: str, options: run.Options) -> Counted:
+    words: list[str] = []
+    spool = engine.space.directory / "vectors"  # their number is known only at the end
+    with spool.open("wb") as file:
+        for more, values in distinct(_read_vectors(engine, source, format_name, options), source.name, engine.space):
+            file.write(values.tobytes())
+            words += more
+    dimensions = values.shape[1]
+    draft.save("word_vectors.npy", Region(spool, 0, (len(words), dimensions), np.float32).read())
+    draft.save_lines("vocab.txt", words)
+    tokens = suitable_tokens(words, Tokens.of(options))
+    return Counted(tokens.recorded(), {"words": len(words), "dimensions": dimensions})
+
+
+def _read_vectors(engine: Engine, source: Source, format_name: str, options: run.Options) -> Iterator[vectors.Vectors]:
+    encoding = Reading.of(options).encoding
+    if format_name == "word2vec-binary":
+        with open_bytes(source) as stream:
+            yield from binary.read(stream, source.name, encoding)
+        return
+    with open_file(source, encoding, engine.space) as file:
+        if format_name == "csv":
+            yield from spreadsheet.read(file)
+        elif format_name == "projector":
+            labels = Path(options.get("vocab") or companions.find_vocabulary(source.path, projector.LABELS))
+            yield from projector.read(engine, file, labels, encoding)
+        else:
+            yield from vectors.read(engine, file, header=format_name == "word2vec")
+
+
+def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str, options: run.Options) -> Counted:
+    vocabulary = Path(options.get("vocab") or companions.find_vocabulary(source.path))
+    words, counts, settings = _write_vocabulary(engine, draft, vocabulary, Tokens.of(options))
+    matrix = _read_matrix(engine, source, format_name, Reading.of(options).encoding, words)
+    if matrix.columns < words:
+        log.warning("%s uses only the first %d of the %d words in %s", source.name, matrix.columns, words, vocabulary)
+    summary: dict[str, Any] = {"words": words}
+    if (options.get("matrix") or matrix.kind) == "cooccurrence":
+        if matrix.rows != words:
+            raise EmbedtoolError(f"{source.name} has {matrix.rows:,} rows, and co-occurrences need one for each word")
+        if options.get("doc_ids"):
+            raise UsageError("co-occurrences have no documents; drop --doc-ids")
+        parts = entries.sorted_rows(engine, matrix, words, source.name)
+        summary["cooccurrence_entries"] = stored = draft.stream_matrix("cooccurrence", map(Rows.of, parts))
+    else:
+        draft.save_chunks("doc_ids.txt", companions.document_ids(source, options.get("doc_ids"), matrix, engine.space))
+        totals = np.zeros(words)
+        parts = _summed(entries.sorted_rows(engine, matrix, words, source.name), totals)
+        stored = draft.stream_matrix("documents", map(Rows.of, parts))
+        summary |= {"documents": matrix.rows, "document_entries": stored}
+        if totals.sum() < 2**53:
+            summary["tokens"], counts = int(totals.sum()), totals if counts is None else counts
+    if not stored:
+        raise EmbedtoolError(f"{source.name} holds no entry above zero")
+    if counts is not None:
+        draft.save("word_counts.npy", np.array(counts, np.int64))
+    return Counted(settings, summary)
+
+
+def _write_vocabulary(engine: Engine, draft: Draft, path: Path, tokens: Tokens) -> tuple[int, Any, dict[str, Any]]:
+    """The number of words, their counts if they are given, and the settings under which text is read for them."""
+    if path.is_dir():
+        folder = Folder(path)
+        require_same(folder, tokens)
+        words, counts, settings = folder.words, None, Tokens.of(folder.manifest.settings).recorded()
+        if folder.has("phrases.tsv"):
+            draft.save_content("phrases.tsv", folder.content("phrases.tsv"))
+            settings["phrases"] = True
+    else:
+        words, counts = read_vocabulary(path)
+        settings = suitable_tokens(words, tokens).recorded()
+    engine.space.reserve(BYTES_PER_WORD * len(words), f"a vocabulary of {len(words):,} words")
+    draft.save_lines("vocab.txt", words)
+    log.info("the words are those of %s", path)
+    return len(words), counts, settings
+
+
+def _read_matrix(engine: Engine, source: Source, format_name: str, encoding: str, words: int) -> entries.Unsorted:
+    if format_name == "glove-cooccurrence":
+        with open_bytes(source) as stream:
+            return stanford.read(engine, stream, source.name, words)
+    read = {"matrix-market": triples.read_matrix_market, "uci": triples.read_uci, "lda-c": ldac.read}[format_name]
+    with open_file(source, encoding, engine.space) as file:
+        return read(engine, file, words)
+
+
+def _summed(parts: Iterator[Matrix], totals: np.ndarray) -> Iterator[Matrix]:
+    """The parts, with their columns added to `totals`. Fractions are weights, not counts, and make the totals NaN."""
+    for part in parts:
+        whole = (part.data == np.floor(part.data)).all()
+        totals += np.bincount(part.indices, part.data, len(totals)) if whole else np.nan
+        yield part
