@@ -1,0 +1,50 @@
+"""The text of --held-out, read once for all the models that tokenise alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from embedtool.analysis.evaluation.completion import Completion, complete
+from embedtool.analysis.model import Model
+from embedtool.counting.corpus import Corpus
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs import count
+from embedtool.runtime.engine import Engine
+from embedtool.settings import Reading
+from embedtool.store.draft import Draft
+
+
+class HeldOut:
+    def __init__(
+        self, engine: Engine, models: list[Model], arguments: Sequence[str], head: bytes, reading: Reading
+    ) -> None:
+        self._engine, self._reading = engine, reading
+        self._sources = count.find_text(arguments, reading, head)
+        self._alike: dict[object, list[Model]] = {}
+        self._corpora: dict[object, Corpus] = {}
+        for model in models:
+            self._alike.setdefault(_tokenisation(model), []).append(model)
+        if len(self._alike) > 1 and any(source.size is None for source in self._sources):
+            raise UsageError(
+                "these models tokenise differently and a pipe can be read only once; give --held-out a file"
+            )
+
+    def complete(self, model: Model, top: np.ndarray) -> Completion:
+        if (key := _tokenisation(model)) not in self._corpora:
+            self._corpora[key] = self._read(self._alike[key])
+        with self._engine.space.reservations():
+            return complete(model, self._corpora[key], top)
+
+    def _read(self, models: list[Model]) -> Corpus:
+        words = list(dict.fromkeys(word for model in models for word in model.words))
+        recipe = replace(count.Recipe.of({}, models[0].folder), reading=self._reading, frozen=words)
+        draft = Draft(self._engine.space.directory / f"held-out-{len(self._corpora)}", self._engine)
+        corpus = count.read_corpus(draft, self._engine, self._sources, recipe)
+        if not corpus.tokens:
+            raise EmbedtoolError(f"{count.named(self._sources)} is empty or has no words")
+        return corpus
+
+
+def _tokenisation(model: Model) -> object:
+    return model.tokenizer.settings, tuple(map(tuple, model.folder.phrases))
