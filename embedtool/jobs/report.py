@@ -1,0 +1,41 @@
+"""From a model to one HTML file."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from embedtool.analysis.model import Model
+from embedtool.analysis.report import content, excerpts, page
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs import count, run
+from embedtool.settings import Reading, Resources, flag
+from embedtool.store.destination import whole_file
+
+log = logging.getLogger(__name__)
+
+
+def report(model_path: Path, corpus: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
+    if not corpus and (unused := sorted(Reading.of(options).given)):
+        raise UsageError(f"{flag(unused[0])} says how to read --corpus; give that too, or drop the option")
+    with run.open_engine(Resources.of(options), Path(tempfile.gettempdir())) as engine:
+        model = Model(model_path, engine)
+        output = output or _default_output(model_path)
+        reading = Reading.of({**model.settings, **options})
+        sources = count.find_text(corpus, reading, head) if corpus else []
+        if sources and not model.has_documents:
+            log.warning("%s has no documents, so the report shows nothing of --corpus", model_path)
+        finder = partial(excerpts.find, model, sources, reading) if sources and model.has_documents else None
+        with whole_file(output, [source.path for source in sources if source.path]) as path:
+            path.write_bytes(page.render(content.gather(engine, model, finder)).encode())
+    return output
+
+
+def _default_output(model_path: Path) -> Path:
+    output = Path(model_path.resolve().name + ".html")
+    if output.is_file():
+        with output.open("rb") as file:
+            if page.MARK.encode() not in file.read(1024):
+                raise EmbedtoolError(f"{output} exists and is not a report; to replace it, give -o {output}")
+    return output
