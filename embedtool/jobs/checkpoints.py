@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from embedtool.errors import EmbedtoolError, Interrupted
+from embedtool.errors import EmbedtoolError
 from embedtool.jobs.run import Run
 from embedtool.models.iterative import Earlier, Iterative, Position
 from embedtool.runtime import progress, signals
 from embedtool.runtime.engine import Output, spans
 from embedtool.settings import Checkpoints
 from embedtool.store import destination
-from embedtool.store.folder import Folder
+from embedtool.store.folder import DamagedError, Folder
 from embedtool.store.manifest import Manifest
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,8 @@ class Checkpointer:
 
     def __init__(self, run: Run, settings: Checkpoints, identity: dict[str, Any]) -> None:
         self._run, self._settings, self._identity = run, settings, identity
-        output = run.output if run.output.name not in ("", "..") else run.output.resolve()
+        indirect = run.output.name in ("", "..") or run.output.is_symlink()
+        output = run.output.resolve() if indirect else run.output
         self._path = output.with_name(f"{output.name}.{_KIND}")
 
     def train(self, model: Iterative, earlier: Earlier | None, seed: int) -> None:
@@ -41,42 +42,63 @@ class Checkpointer:
                 done = now
                 if received:
                     self.save_for_later(model)
-                    raise Interrupted(received[0])
+                    break
                 if time.monotonic() - saved_at >= self._settings.checkpoint_every:
                     self._save(model)
                     saved_at = time.monotonic()
 
     def save_for_later(self, model: Iterative) -> None:
         with signals.held():
-            self._save(model)
-        log.warning("progress is saved in %s; carry on with --resume", self._path)
+            if self._save(model):
+                log.warning("progress is saved in %s; carry on with --resume", self._path)
 
     def discard(self) -> None:
         if self._path.exists():
             shutil.rmtree(self._path.rename(self._run.work / "spent"))
 
-    def _save(self, model: Iterative) -> None:
+    def _save(self, model: Iterative) -> bool:
+        """A checkpoint that cannot be written is no reason to lose the run, or the checkpoint before it."""
+        try:
+            self._write(model)
+        except (OSError, EmbedtoolError) as error:
+            log.warning("cannot save progress in %s: %s", self._path, getattr(error, "strerror", error))
+            return False
+        return True
+
+    def _write(self, model: Iterative) -> None:
         draft = self._run.draft()
-        for name, array in model.state.items():
-            draft.save(f"{name}.npy", array)
-        draft.seal(Manifest(_KIND, self._run.inputs, self._identity, summary=asdict(model.position)))
-        destination.replaceable(self._path, _KIND)
-        destination.replace_folder(draft.path, self._path)
+        try:
+            draft.require_room(sum(array.nbytes for array in model.state.values()))
+            for name, array in model.state.items():
+                draft.save(f"{name}.npy", array)
+            draft.seal(Manifest(_KIND, self._run.inputs, self._identity, summary=asdict(model.position)))
+            destination.replaceable(self._path, _KIND)
+            destination.replace_folder(draft.path, self._path)
+        finally:
+            shutil.rmtree(draft.path, ignore_errors=True)
+
+    def _matching(self) -> Folder | str:
+        """The checkpoint, or why this run cannot use it."""
+        if not self._settings.resume:
+            return "was not asked for with --resume"
+        try:
+            folder = Folder(self._path, self._run.engine)
+        except EmbedtoolError:
+            return "is damaged"
+        if changed := [name for name, value in self._identity.items() if folder.manifest.settings.get(name) != value]:
+            return f"is of another run (it differs in {', '.join(changed)})"
+        try:
+            folder.verify(*folder.manifest.files)
+        except DamagedError:  # a cluster's failure to read it says nothing about the checkpoint
+            return "is damaged"
+        return folder
 
     def _resume(self, model: Iterative) -> bool:
         if not self._path.exists():
             return False
-        try:
-            folder = Folder(self._path, self._run.engine)
-            if not self._settings.resume:
-                return self._set_aside("was not asked for with --resume")
-            if changed := [
-                name for name, value in self._identity.items() if folder.manifest.settings.get(name) != value
-            ]:
-                return self._set_aside(f"is of another run (it differs in {', '.join(changed)})")
-            folder.verify(*folder.manifest.files)
-        except EmbedtoolError:
-            return self._set_aside("is damaged")
+        if isinstance(folder := self._matching(), str):
+            self._set_aside(folder)
+            return False
         for name in (file.removesuffix(".npy") for file in folder.manifest.files):
             saved = folder.array(f"{name}.npy")
             model.state[name] = saved.copy() if name in model.small else self._working_copy(saved)
@@ -93,8 +115,7 @@ class Checkpointer:
         engine.run(np.copyto, [(Output(target[span]), source[span]) for span in spans(len(source), 2**20)])
         return array
 
-    def _set_aside(self, why: str) -> bool:
+    def _set_aside(self, why: str) -> None:
         places = (self._path.with_name(f"{self._path.name}.{number}") for number in itertools.count(1))
         place = self._path.rename(next(place for place in places if not place.exists()))
         log.warning("the checkpoint %s %s; it is set aside as %s, and training starts afresh", self._path, why, place)
-        return False

@@ -1,16 +1,17 @@
 """What every command that writes a folder does around its work: check, lock, make room, and publish."""
 
-import itertools
+import errno
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from embedtool.errors import EmbedtoolError, printable
 from embedtool.runtime import machine
 from embedtool.runtime.engine import Engine, tasks_under_way
-from embedtool.runtime.workspace import Workspace
+from embedtool.runtime.workspace import Workspace, affordable_tasks
 from embedtool.settings import Resources
 from embedtool.store import destination, manifest
 from embedtool.store.claim import scratch
@@ -19,13 +20,14 @@ from embedtool.store.manifest import Manifest
 from embedtool.text import inputs
 
 Options = Mapping[str, Any]  # the settings that the user gave, by name
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def open_engine(resources: Resources, parent: Path) -> Iterator[Engine]:
     """An engine whose scratch files go in --temp-dir, or else in `parent`."""
-    threads = resources.threads or machine.usable_cpus()
     memory = resources.memory or machine.usable_memory() * 3 // 4
+    threads = resources.threads or max(min(machine.usable_cpus(), affordable_tasks(memory) // tasks_under_way(1)), 1)
     if resources.temp_dir and not Path(resources.temp_dir).is_dir():
         raise EmbedtoolError(f"--temp-dir {resources.temp_dir} is not a folder")
     with ExitStack() as stack:
@@ -35,7 +37,7 @@ def open_engine(resources: Resources, parent: Path) -> Iterator[Engine]:
             from embedtool.runtime.cluster import Cluster
 
             shared = Workspace(directory, memory, tasks_under_way(threads), shared=True)
-            engine = stack.enter_context(Cluster(resources.scheduler, engine, shared))
+            engine = stack.enter_context(Cluster(resources.scheduler, engine, shared, parent))
         yield engine
 
 
@@ -48,10 +50,10 @@ class Run:
     output: Path
     work: Path
     engine: Engine
-    _drafts: Iterator[int] = field(default_factory=itertools.count)
 
     def draft(self) -> Draft:
-        return Draft(self.work / f"draft-{next(self._drafts)}", self.engine)
+        # The name is never used again: a dead run's task may still be under way on a cluster, and write to its draft.
+        return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine)
 
     def publish(self, draft: Draft, settings: dict[str, Any], summary: dict[str, Any]) -> None:
         draft.seal(Manifest(self.kind, self.inputs, settings, settings.get("seed"), summary))
@@ -69,8 +71,15 @@ def start(kind: str, arguments: Sequence[str], output: Path | None, options: Opt
         old = destination.replaceable(place, kind)
         if old and not output and old.inputs != names:
             raise EmbedtoolError(f"{place} was made from {', '.join(old.inputs[:3])}; to replace it, give -o {place}")
-        with open_engine(Resources.of(options), work) as engine:
-            yield Run(kind, names, place, work, engine)
+        try:
+            with open_engine(Resources.of(options), work) as engine:
+                yield Run(kind, names, place, work, engine)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            raise EmbedtoolError(
+                f"cannot finish {place}: {error.strerror}; make room, or name other places with -o and --temp-dir"
+            ) from None
 
 
 def _origins(argument: str) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from embedtool.runtime.mapped import Region, region_of
-from embedtool.runtime.workspace import Workspace, zeros
+from embedtool.runtime.workspace import Allocator, Workspace, zeros
 
 Result = TypeVar("Result")
 Arguments = Iterable[Sequence[Any]]
@@ -25,12 +25,12 @@ class Output:
     source: np.ndarray | Region | None = None
 
 
-def execute(task: Callable[..., Result], arguments: Sequence[Any]) -> Result:
+def execute(task: Callable[..., Result], arguments: Sequence[Any], allocate: Allocator = zeros) -> Result:
     """Call a task. What it writes to a file goes through a private buffer, so running it twice does no harm."""
     values, buffered = [], []
     for argument in arguments:
         if isinstance(argument, Output):
-            argument, region = _writable(argument)
+            argument, region = _writable(argument, allocate)
             if region:
                 buffered.append((region, argument))
         values.append(argument)
@@ -40,16 +40,18 @@ def execute(task: Callable[..., Result], arguments: Sequence[Any]) -> Result:
     return result
 
 
-def _writable(output: Output) -> tuple[np.ndarray, Region | None]:
+def _writable(output: Output, allocate: Allocator) -> tuple[np.ndarray, Region | None]:
     target, source = output.target, output.source
     if isinstance(target, np.ndarray):
         region = None if target is source else region_of(target)
         if region is None:
             return target, None
         target = region
-    buffer = zeros(target.shape, target.dtype)
-    if source is not None:
-        buffer[...] = source.read() if isinstance(source, Region) else source
+    buffer = allocate(target.shape, target.dtype)
+    if isinstance(source, Region):
+        source.copy_to(buffer)
+    elif source is not None:
+        buffer[...] = source
     return buffer, target
 
 
@@ -98,7 +100,13 @@ class Engine:
     def run(self, task: Callable[..., Result], calls: Arguments) -> list[Result]:
         """The results of all the calls, in order."""
         calls = list(calls)  # keeps their scratch files alive
-        return [self.wait(future) for future in [self.submit(task, arguments) for arguments in calls]]
+        futures = [self.submit(task, arguments) for arguments in calls]
+        try:
+            return [self.wait(future) for future in futures]
+        except BaseException:  # a checkpoint may follow, and must not queue behind these
+            for future in futures:
+                future.cancel()
+            raise
 
     def map(self, task: Callable[..., Result], calls: Arguments) -> Iterator[Result]:
         """The results in order, working only a little ahead of whoever takes them."""

@@ -1,29 +1,54 @@
 """Arrays that live in files, and the references by which another process finds them."""
 
+import ctypes
 import mmap
 import os
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError
 
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.mmap.restype = ctypes.c_ssize_t
+_libc.mmap.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_int64
+_libc.munmap.argtypes = ctypes.c_void_p, ctypes.c_size_t
+_libc.madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+_maps: "weakref.WeakValueDictionary[int, FileMap]" = weakref.WeakValueDictionary()
 
-class FileMap(mmap.mmap):
-    """A memory map that remembers its file. `stamp` is the modification time of a file that must not change."""
 
-    path: Path
-    stamp: int | None
+class FileMap:
+    """A whole file in memory, which `np.asarray` shows as bytes. `stamp` is the mtime of a file that must not change.
 
-    @classmethod
-    def of(cls, descriptor: int, path: Path, *, writable: bool = False, stamp: int | None = None) -> Self:
-        mapping = cls(descriptor, 0, access=mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ)
-        mapping.path, mapping.stamp = path.absolute(), stamp
-        return mapping
+    Python's own maps each hold a descriptor, and a run has more maps than `ulimit -n 64` allows.
+    """
+
+    def __init__(self, descriptor: int, path: Path, *, writable: bool = False, stamp: int | None = None) -> None:
+        self.path, self.stamp, self.size = path.absolute(), stamp, os.fstat(descriptor).st_size
+        self.writable = writable
+        access = mmap.PROT_READ | (mmap.PROT_WRITE if writable else 0)
+        self.address = _libc.mmap(None, self.size, access, mmap.MAP_SHARED, descriptor, 0)
+        if self.address == -1:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(path))
+        weakref.finalize(self, _libc.munmap, self.address, self.size).atexit = False
+        _maps[self.address] = self
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return {"version": 3, "shape": (self.size,), "typestr": "|u1", "data": (self.address, not self.writable)}
+
+
+def release_pages() -> None:
+    """Stop counting mapped pages as this process's memory. They stay in the system's cache, changes and all."""
+    for reference in _maps.valuerefs():
+        if mapping := reference():
+            _libc.madvise(mapping.address, mapping.size, mmap.MADV_DONTNEED)
 
 
 @dataclass(frozen=True)
@@ -40,28 +65,45 @@ class Region:
         """Map the array."""
         if 0 in self.shape:
             return np.empty(self.shape, self.dtype)
-        with self.path.open("r+b" if writable else "rb") as file:
-            if self.stamp not in (None, os.fstat(file.fileno()).st_mtime_ns):
-                raise EmbedtoolError(f"{self.path} was replaced during the run; run the command again")
-            mapping = FileMap.of(file.fileno(), self.path, writable=writable, stamp=self.stamp)
-        return np.ndarray(self.shape, self.dtype, mapping, self.offset)
+        with self._open("r+b" if writable else "rb") as file:
+            mapping = FileMap(file.fileno(), self.path, writable=writable, stamp=self.stamp)
+        return np.ndarray(self.shape, self.dtype, np.asarray(mapping), self.offset)
+
+    def copy_to(self, buffer: np.ndarray) -> None:
+        """Fill a C-contiguous buffer by an ordinary read, which is quicker than touching each page of a map."""
+        with self._open("rb") as file:
+            file.seek(self.offset)
+            if file.readinto(buffer.data) != buffer.nbytes:
+                raise EmbedtoolError(f"{self.path} was cut short during the run; run the command again")
 
     def write(self, values: np.ndarray) -> None:
         """Store the array by an ordinary write, so that a full disk is an error and not a SIGBUS."""
-        with self.path.open("r+b") as file:
+        # Given read access too, an NFS client may write back whole pages, and so undo a neighbouring task's work.
+        with open(os.open(self.path, os.O_WRONLY), "wb") as file:  # noqa: PTH123
             file.seek(self.offset)
             file.write(np.ascontiguousarray(values, self.dtype).data)
+
+    @contextmanager
+    def _open(self, mode: str) -> Iterator[Any]:
+        with self.path.open(mode) as file:
+            if self.stamp not in (None, os.fstat(file.fileno()).st_mtime_ns):
+                raise EmbedtoolError(f"{self.path} was replaced during the run; run the command again")
+            yield file
+
+
+def mapping_of(array: np.ndarray) -> FileMap | None:
+    """The map that an array is a view of. It lives as long as any such view."""
+    owner: object = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    return owner if isinstance(owner, FileMap) else None
 
 
 def region_of(array: np.ndarray) -> Region | None:
     """Where the array lies, if it is one stretch of a mapped file."""
-    owner: object = array
-    while isinstance(owner, np.ndarray):
-        owner = owner.base
-    if not isinstance(owner, FileMap) or not array.flags.c_contiguous or not array.size:
+    if not (mapping := mapping_of(array)) or not array.flags.c_contiguous or not array.size:
         return None
-    offset = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
-    return Region(owner.path, offset, array.shape, array.dtype, owner.stamp)
+    return Region(mapping.path, array.ctypes.data - mapping.address, array.shape, array.dtype, mapping.stamp)
 
 
 def map_arrays(convert: Callable[[Any], Any], value: Any, kind: type = np.ndarray) -> Any:

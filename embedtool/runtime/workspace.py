@@ -5,7 +5,7 @@ import os
 import shutil
 import uuid
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +15,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError, amount
-from embedtool.runtime.mapped import Region, map_arrays, region_of
+from embedtool.runtime.mapped import Region, map_arrays, mapping_of, region_of
+
+Allocator = Callable[[tuple[int, ...], DTypeLike], np.ndarray]
 
 _INTERPRETER = 128 * 2**20  # Python with NumPy and the kernels loaded
 _TASK_SHARE = 0.25  # of the budget, for the buffers of tasks under way
+_LEAST_TASK_BYTES = 2**22
 _CACHE_LINE = 64
 
 
@@ -27,6 +30,11 @@ def zeros(shape: int | tuple[int, ...], dtype: DTypeLike = np.float32) -> np.nda
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
+
+
+def affordable_tasks(memory: int) -> int:
+    """How many tasks can be under way within a budget. Below a certain size their buffers shrink no further."""
+    return int(memory * _TASK_SHARE / _LEAST_TASK_BYTES)
 
 
 def require_disk(directory: Path, size: int, cure: str) -> None:
@@ -92,16 +100,17 @@ class Workspace:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         if not size or self._fits(size):
             return self._hold(zeros(shape, dtype))
-        region = self._new_file(shape, dtype)
+        region = self._new_file(shape, dtype, writable=not self.shared)
         array = region.read(writable=not self.shared)
-        weakref.finalize(array, region.path.unlink, missing_ok=True)
+        weakref.finalize(mapping_of(array), region.path.unlink, missing_ok=True)
         return array
 
-    def buffer(self, length: int, dtype: DTypeLike) -> np.ndarray:
-        """An array for one task's own use, in a file if it is too large for the task's share of memory."""
-        if length * np.dtype(dtype).itemsize <= 2 * self.task_bytes:
-            return np.empty(length, dtype)
-        region = self._new_file((length,), dtype)
+    def buffer(self, shape: int | tuple[int, ...], dtype: DTypeLike, allocate: Allocator = np.empty) -> np.ndarray:
+        """An array for one task's own use; zeros in a file if it is too large for the task's share of memory."""
+        shape = shape if isinstance(shape, tuple) else (shape,)
+        if math.prod(shape) * np.dtype(dtype).itemsize <= 2 * self.task_bytes:
+            return allocate(shape, dtype)
+        region = self._new_file(shape, dtype, writable=True)
         array = region.read(writable=True)
         region.path.unlink()
         return array
@@ -142,12 +151,12 @@ class Workspace:
         weakref.finalize(owner, self._held.pop, id(owner), None)
         return array
 
-    def _new_file(self, shape: tuple[int, ...], dtype: DTypeLike) -> Region:
+    def _new_file(self, shape: tuple[int, ...], dtype: DTypeLike, *, writable: bool = False) -> Region:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         require_disk(self.directory, size, "free some, or name another place with --temp-dir")
         path = self.directory / uuid.uuid4().hex
         with path.open("xb") as file:
             file.truncate(size)
-            if size and hasattr(os, "posix_fallocate"):  # a full disk under a writable map would be a SIGBUS
+            if writable and hasattr(os, "posix_fallocate"):  # a full disk under a writable map would be a SIGBUS
                 os.posix_fallocate(file.fileno(), 0, size)
         return Region(path, 0, shape, dtype)

@@ -1,17 +1,18 @@
 """Working directories that one live process owns. The lock dies with its owner, so a dead run blocks nobody."""
 
+import errno
 import fcntl
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from embedtool.runtime import signals
 
 _LOCK = "lock"
-_SCRATCH = "embedtool-scratch-"
+_SCRATCH = ".embedtool-scratch-"  # hidden, so that it is never read as part of a folder of text
 
 
 @contextmanager
@@ -31,7 +32,10 @@ def claim(directory: Path, mode: int = 0o777) -> Iterator[Path]:
 
 def _lock(directory: Path, mode: int) -> int:
     while True:
-        directory.mkdir(mode, exist_ok=True)
+        with suppress(FileExistsError):
+            directory.mkdir(mode)
+        if directory.is_symlink():  # what it leads to is not ours to clear
+            raise NotADirectoryError(errno.ENOTDIR, f"{directory.name} is a symbolic link")
         try:
             lock = os.open(directory / _LOCK, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
         except FileNotFoundError:
@@ -61,8 +65,12 @@ def scratch(parent: Path) -> Iterator[Path]:
     """A new owner-only directory in `parent`, after deleting those that this user's dead runs left there."""
     for leftover in parent.glob(_SCRATCH + "[0-9a-f]" * 32):
         with suppress(OSError):
-            if not leftover.is_symlink() and leftover.stat().st_uid == os.getuid() and (leftover / _LOCK).exists():
+            if leftover.lstat().st_uid == os.getuid():
                 with claim(leftover, 0o700):
                     pass
-    with claim(parent / (_SCRATCH + uuid.uuid4().hex), 0o700) as directory:
+    with ExitStack() as stack:
+        directory = None
+        while not directory:
+            with suppress(BlockingIOError):  # another run took it for a leftover before we had locked it
+                directory = stack.enter_context(claim(parent / (_SCRATCH + uuid.uuid4().hex), 0o700))
         yield directory

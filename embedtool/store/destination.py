@@ -23,9 +23,11 @@ _AT_FDCWD, _EXCHANGE = -100, 2
 def sole_writer(output: Path) -> Iterator[Path]:
     """Become the one writer of `output`, and get a hidden directory beside it to build in."""
     output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
+    if output.is_mount():
+        raise EmbedtoolError(f"{output} is a mount point, which cannot be replaced; give -o a name inside it")
     with ExitStack() as stack:
         try:
+            output.parent.mkdir(parents=True, exist_ok=True)
             work = stack.enter_context(claim(output.with_name(f".{output.name}.work")))
         except BlockingIOError:
             raise EmbedtoolError(f"another run is writing {output.name}; wait for it, or choose another -o") from None
@@ -44,6 +46,8 @@ def replaceable(output: Path, kind: str) -> manifest.Manifest | None:
         return None
     if not (output / manifest.NAME).is_file():
         raise EmbedtoolError(f"{output} exists and is not an embedtool folder; move it, or choose another -o")
+    if not os.access(output, os.W_OK):
+        raise EmbedtoolError(f"{output} is read-only; make it writable, or choose another -o")
     old = manifest.parse((output / manifest.NAME).read_bytes(), output)
     if old.kind != kind:
         raise EmbedtoolError(f"{output} is of kind {old.kind}, not {kind}; move it, or choose another -o")
@@ -59,6 +63,8 @@ def replace_folder(new: Path, output: Path) -> None:
     """Put `new`, which lies in the directory of `sole_writer`, in the place of `output`."""
     output = output.resolve()
     with signals.held():
+        # The old folder is about to take this path, so it must be one that no straggling task knows.
+        new = new.rename(new.with_name(new.name + "-whole"))
         if not output.exists():
             new.rename(output)
         else:

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import xxhash
 from numpy.typing import DTypeLike
 
 from embedtool.runtime.engine import Engine, spans
-from embedtool.runtime.mapped import Region
+from embedtool.runtime.mapped import Region, region_of
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import Stash, require_disk
 from embedtool.store import manifest
+from embedtool.store.folder import digest
 
 _HEADER_BYTES = 128  # what NumPy pads the header of each of our arrays to, which lets it be written last
 _CHUNK = 2**25
@@ -76,7 +76,7 @@ class Draft:
         self._fill(self._start(name), 0, content)
 
     def _fill(self, path: Path, offset: int, values: np.ndarray) -> None:
-        engine = self._engine.local if values.flags.writeable else self._engine  # read-only means mapped from a file
+        engine = self._engine if region_of(values) else self._engine.local
         parts = spans(len(values), _CHUNK // values.itemsize)
         engine.run(_write_at, [(path, offset + at.start * values.itemsize, values[at]) for at in parts])
 
@@ -146,7 +146,7 @@ def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stas
 
 def _seal_file(path: Path, durable: bool) -> dict[str, Any]:
     size = path.stat().st_size
-    hashed = xxhash.xxh3_128_hexdigest(Region(path, 0, (size,), np.uint8).read().data)
+    hashed = digest(Region(path, 0, (size,), np.uint8).read())
     if durable:
         sync(path)
     return {"bytes": size, "xxh3_128": hashed}

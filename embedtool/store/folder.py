@@ -21,8 +21,14 @@ MODEL_KINDS = ("glove", "lsa", "plsa", "lda", "vectors")
 _CHUNK = 2**22
 
 
+class DamagedError(EmbedtoolError):
+    """A file is not what its folder's manifest says."""
+
+
 def digest(content: np.ndarray) -> str:
-    return xxhash.xxh3_128_hexdigest(content.data)
+    hasher = xxhash.xxh3_128()
+    hasher.update(content.data)  # unlike the one-call form, this lets other threads run
+    return hasher.hexdigest()
 
 
 class Folder:
@@ -60,8 +66,7 @@ class Folder:
             status = os.fstat(file.fileno())
             if not status.st_size:
                 return np.empty(0, np.uint8)
-            mapping = FileMap.of(file.fileno(), self.path / name, stamp=status.st_mtime_ns)
-        return np.ndarray(status.st_size, np.uint8, mapping)
+            return np.asarray(FileMap(file.fileno(), self.path / name, stamp=status.st_mtime_ns))
 
     @property
     def kind(self) -> str:
@@ -71,8 +76,8 @@ class Folder:
         if self.kind not in kinds:
             raise EmbedtoolError(f"{self.path} is of kind {self.kind}, and {purpose} needs {' or '.join(kinds)}")
 
-    def damaged(self, name: str, why: str) -> EmbedtoolError:
-        return EmbedtoolError(f"{self.path / name} is damaged: {why}; restore the folder or make it again")
+    def damaged(self, name: str, why: str) -> DamagedError:
+        return DamagedError(f"{self.path / name} is damaged: {why}; restore the folder or make it again")
 
     def has(self, name: str) -> bool:
         """Whether there is a file or a subfolder of this name."""

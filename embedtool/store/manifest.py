@@ -46,6 +46,7 @@ def parse(content: bytes, folder: Path) -> Manifest:
 
 def _well_formed(manifest: Manifest) -> bool:
     expected = [(manifest.kind, str), (manifest.inputs, list), (manifest.settings, dict), (manifest.summary, dict)]
+    expected += [(name, str) for name in manifest.inputs]
     return all(isinstance(value, kind) for value, kind in expected) and all(
         isinstance(about["bytes"], int) and isinstance(about["xxh3_128"], str) and _stays_inside(name)
         for name, about in manifest.files.items()
@@ -54,7 +55,7 @@ def _well_formed(manifest: Manifest) -> bool:
 
 def _stays_inside(name: str) -> bool:
     path = PurePosixPath(name)
-    return not path.is_absolute() and ".." not in path.parts
+    return not path.is_absolute() and ".." not in path.parts and "\0" not in name
 
 
 def is_folder(path: Path) -> bool:
