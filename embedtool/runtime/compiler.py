@@ -4,6 +4,7 @@ import functools
 import inspect
 import logging
 import os
+import pickle
 import tempfile
 import threading
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import xxhash
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
 
 log = logging.getLogger(__name__)
@@ -51,8 +52,24 @@ class _Kernel:
         return self._function.__qualname__
 
 
+class _CheckedFiles(IndexDataCacheFile):
+    """Each file ends in a hash. Damaged machine code would unpickle well, and then crash or compute nonsense."""
+
+    def _dump(self, value: Any) -> bytes:
+        content = super()._dump(value)
+        return content + xxhash.xxh3_64_digest(content)
+
+    def _load_data(self, name: str) -> Any:
+        content = Path(self._data_path(name)).read_bytes()
+        return pickle.loads(content) if xxhash.xxh3_64_digest(content[:-8]) == content[-8:] else None
+
+
 class _Cache(FunctionCache):
     """Numba's cache, made to heal itself and to load without setting up the compiler, which takes 0.2 s."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file.__class__ = _CheckedFiles
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -103,11 +120,15 @@ def _cache_directory() -> Path | None:
     ]
     for find_root in roots:
         with suppress(KeyError, OSError, RuntimeError):
-            root = find_root()
+            if not (root := find_root()).is_absolute():  # an empty variable would mean the current folder
+                continue
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             status = root.lstat()
             if status.st_uid == os.getuid() and not status.st_mode & 0o022 and os.access(root, os.W_OK):
-                return root / _fingerprint()
+                # Numba would answer a full disk by caching beside the source, where stale code goes unnoticed.
+                (directory := root / _fingerprint()).mkdir(exist_ok=True)
+                tempfile.TemporaryFile(dir=directory).close()
+                return directory
     return None
 
 
