@@ -1,0 +1,92 @@
+import itertools
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from embedtool.runtime import schedule
+from embedtool.runtime.engine import Engine, Output, execute, spans, spans_by_load, tasks_under_way
+from embedtool.runtime.mapped import region_of
+from embedtool.runtime.workspace import Workspace
+
+
+@pytest.fixture
+def engine(tmp_path):
+    with Engine(2, Workspace(tmp_path, 2**30, 4)) as opened:
+        yield opened
+
+
+def test_map_keeps_the_order_and_works_only_a_little_ahead(engine):
+    numbers = itertools.count()
+    results = engine.map(abs, ((-number,) for number in numbers))
+    assert list(itertools.islice(results, 5)) == [0, 1, 2, 3, 4]
+    assert next(numbers) <= 5 + tasks_under_way(2)
+
+
+def test_a_failure_cancels_the_tasks_that_have_not_begun(engine):
+    began, gate = [], threading.Event()
+
+    def task(number):
+        began.append(1 / number)
+        gate.wait()
+
+    with pytest.raises(ZeroDivisionError):
+        engine.run(task, zip(range(100)))
+    gate.set()
+    engine.run(abs, [(0,)])
+    assert len(began) <= 2
+
+
+def test_blas_has_one_thread_within_an_engine(tmp_path):
+    with threadpool_limits(2), Engine(1, Workspace(tmp_path, 2**30, 2)) as engine:
+        (libraries,) = engine.run(threadpool_info, [()])
+    assert all(library["num_threads"] == 1 for library in libraries)
+
+
+def test_a_task_that_fails_or_repeats_leaves_a_file_as_one_run_would(tmp_path):
+    space = Workspace(tmp_path, 2**30, 2, shared=True)
+    source, target = space.share(np.arange(4.0)), space.array((4,), float)
+    output = Output(region_of(target), region_of(source))
+
+    def double(values, divisor):
+        values *= 2
+        return 1 / divisor
+
+    with pytest.raises(ZeroDivisionError):
+        execute(double, [output, 0])
+    assert not target.any()
+    for _ in range(2):
+        execute(double, [output, 1])
+    assert (source.tolist(), target.tolist()) == ([0, 1, 2, 3], [0, 2, 4, 6])
+
+
+@given(st.lists(st.integers(0, 50), max_size=30), st.integers(1, 80))
+def test_spans_cover_each_item_once(loads, size):
+    items = list(range(len(loads)))
+    for cut in (spans(len(loads), size), spans_by_load(np.cumsum([0, *loads]), size)):
+        assert [item for span in cut for item in items[span]] == items
+
+
+def visits(steps):
+    """The tiles in the order in which each row block and each column block meets them."""
+    met = {}
+    for step in steps:
+        assert len({square.rows.start for square in step.squares}) == len(step.squares)
+        assert len({square.columns.start for square in step.squares}) == len(step.squares)
+        for square in step.squares:
+            for row, column, _ in square.order + np.array([square.rows.start, square.columns.start, 0]):
+                met.setdefault(("row", row), []).append(column)
+                met.setdefault(("column", column), []).append(row)
+    return met
+
+
+@given(st.integers(0, 15), st.integers(0, 4), st.integers(0, 4), st.integers(0, 16))
+def test_resuming_on_other_workers_keeps_each_blocks_order(shift, first, second, stop):
+    before = list(itertools.islice(schedule.steps(16, 2**first, shift), stop))
+    after = schedule.steps(16, 2**second, shift, before[-1].done if before else 0)
+    met = visits([*before, *after])
+    assert met == visits(schedule.steps(16, 1, shift))
+    assert all(sorted(others) == list(range(16)) for others in met.values())

@@ -1,0 +1,140 @@
+import os
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs import run
+from embedtool.store import claim, destination
+from embedtool.store.folder import Folder
+from tests.jobs.processes import everything, names
+from tests.support import write
+
+
+def publish(output, version, kind="counts"):
+    with run.start(kind, ["in.txt"], output, {"threads": 1}) as job:
+        draft = job.draft()
+        for name in ("a.npy", "b.npy", "inner/c.npy"):
+            draft.save(name, np.full(3, version))
+        job.publish(draft, {}, {"version": version})
+    return draft.path
+
+
+def versions(folder):
+    return {folder.manifest.summary["version"], *(int(folder.array(name)[0]) for name in folder.manifest.files)}
+
+
+@pytest.fixture
+def output(tmp_path):
+    publish(tmp_path / "out", 0)
+    return tmp_path / "out"
+
+
+def test_readers_see_one_version_while_it_is_replaced(output):
+    first, seen = Folder(output), set()
+    writer = threading.Thread(target=lambda: [publish(output, version) for version in range(1, 16)])
+    writer.start()
+    while writer.is_alive():
+        (version,) = versions(Folder(output))
+        seen.add(version)
+    assert len(seen) > 1
+    assert (versions(first), versions(Folder(output))) == ({0}, {15})
+
+
+def test_a_reader_starts_again_if_the_folder_goes_while_it_opens(output, monkeypatch):
+    opened = Folder._map
+
+    def interfere(folder, name, directory):
+        if name == "b.npy":
+            monkeypatch.undo()
+            publish(output, 1)
+        return opened(folder, name, directory)
+
+    monkeypatch.setattr(Folder, "_map", interfere)
+    assert versions(Folder(output)) == {1}
+
+
+def test_replacing_keeps_the_mode_without_an_atomic_exchange_too(output, monkeypatch):
+    monkeypatch.setattr(destination, "_exchange", lambda *_: False)
+    output.chmod(0o750)
+    publish(output, 1)
+    assert (versions(Folder(output)), output.stat().st_mode & 0o777, names(output.parent)) == ({1}, 0o750, ["out"])
+
+
+def test_the_next_run_restores_a_folder_that_a_kill_left_between_two_renames(output):
+    (output.parent / ".out.work").mkdir()
+    output.rename(output.parent / ".out.work/retired-out")
+    with destination.sole_writer(output):
+        assert versions(Folder(output)) == {0}
+
+
+def test_no_run_uses_the_draft_path_of_another(output):
+    assert publish(output, 1) != publish(output, 2)
+
+
+def test_a_link_stays_a_link(output):
+    (link := output.with_name("link")).symlink_to(output)
+    publish(link, 1)
+    assert link.is_symlink() and versions(Folder(output)) == {1}
+
+
+@pytest.mark.parametrize(
+    ("extra", "target", "kind", "cause"),
+    [
+        ("out/inner/notes.txt", "out", "counts", "notes.txt is not embedtool's"),
+        ("mine/notes.txt", "mine", "counts", "not an embedtool folder"),
+        ("notes.txt", "notes.txt", "counts", "not an embedtool folder"),
+        ("notes.txt", "notes.txt/new", "counts", "cannot write in"),
+        ("notes.txt", "out", "lda", "of kind counts, not lda"),
+        ("notes.txt", "out/new", "counts", "inside the embedtool folder"),
+    ],
+)
+def test_nothing_that_would_be_lost_is_replaced(output, tmp_path, extra, target, kind, cause):
+    write(tmp_path / extra, "mine")
+    before = everything(tmp_path)
+    with pytest.raises(EmbedtoolError, match=cause), run.start(kind, ["in.txt"], tmp_path / target, {}):
+        raise UsageError("work began")
+    assert everything(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("owner", "check", "answer", "cause"), [(Path, "is_mount", True, "mount point"), (os, "access", False, "read-only")]
+)
+def test_what_cannot_be_renamed_is_refused_before_the_work(output, monkeypatch, owner, check, answer, cause):
+    monkeypatch.setattr(owner, check, lambda *_: answer)
+    with pytest.raises(EmbedtoolError, match=cause), run.start("counts", ["in.txt"], output, {}):
+        raise UsageError("work began")
+
+
+def test_a_link_in_the_place_of_the_working_directory_is_not_followed(tmp_path):
+    kept = write(tmp_path / "mine/notes.txt", "mine")
+    (tmp_path / ".out.work").symlink_to(kept.parent)
+    with pytest.raises(EmbedtoolError, match="symbolic link"):
+        publish(tmp_path / "out", 0)
+    assert names(kept.parent) == ["notes.txt"]
+
+
+def test_a_file_is_replaced_only_on_success_and_never_if_it_is_an_input(tmp_path):
+    file = write(tmp_path / "file", "old")
+    with pytest.raises(KeyError), destination.whole_file(file, []) as new:
+        write(new, "half")
+        raise KeyError
+    with pytest.raises(EmbedtoolError, match="is an input"), destination.whole_file(file, [file]):
+        pass
+    assert file.read_text() == "old"
+    with destination.whole_file(file, []) as new:
+        write(new, "new")
+    assert (file.read_text(), names(tmp_path)) == ("new", ["file"])
+
+
+def test_scratch_is_private_and_clears_only_dead_runs(tmp_path):
+    write(tmp_path / "mine/notes.txt", "mine")
+    with claim.scratch(tmp_path) as live:
+        for digit, file in enumerate(["lock", "tokens"]):
+            write(live.with_name(live.name[:-32] + str(digit) * 32) / file, "")
+        with claim.scratch(tmp_path) as second:
+            assert names(tmp_path) == sorted(["mine", live.name, second.name])
+            assert second.stat().st_mode & 0o777 == 0o700
+    assert names(tmp_path) == ["mine"]
