@@ -14,8 +14,9 @@ from xopen import xopen
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.text.inputs import Source
 
-# A bad byte becomes a lone surrogate, which fails when the text is encoded again: by then its line is known.
-codecs.register_error("embedtool", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+# A bad byte becomes a lone surrogate, which is looked for later, when its line is known.
+_BAD_BYTE = "\udcff"
+codecs.register_error("embedtool", lambda error: (_BAD_BYTE, error.end))
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _BUFFER = 2**16
 _CURE = "name its --encoding (such as cp1252 or utf-16), leave it out, or carry on with --on-error skip"
@@ -33,29 +34,37 @@ class Faults:
             raise EmbedtoolError(message)
         self.skipped[kind] += count
 
-    def bad_record(self, name: str, line: int, problem: str) -> None:
-        self.report("malformed records", f"{name}, line {line}: {problem}; mend it, or pass it with --on-error skip")
+    def bad_record(self, name: str, line: int, problem: str, count: int = 1) -> None:
+        message = f"{name}, line {line}: {problem}; mend it, or pass over it with --on-error skip"
+        self.report("malformed records", message, count)
+
+    def check(self, text: str, name: str, first_line: int) -> str:
+        """The text, with a space for each undecodable byte that is passed over."""
+        return self._mend(text, name, first_line) if "\0" in text or _BAD_BYTE in text else text
 
     def encode(self, text: str, name: str, first_line: int) -> bytes:
-        """The text as UTF-8, with a space for each undecodable byte that is passed over."""
+        """The checked text as UTF-8."""
         if "\0" not in text:
             try:
                 return text.encode()
             except UnicodeEncodeError:
                 pass
+        return self._mend(text, name, first_line).encode()
+
+    def _mend(self, text: str, name: str, first_line: int) -> str:
         first = _NOT_TEXT.search(text)
         line = first_line + text.count("\n", 0, first.start() if first else 0)
         problem = "a zero byte, so it is binary or UTF-16" if "\0" in text else "a byte that cannot be decoded"
         text, count = _NOT_TEXT.subn(" ", text)
         self.report("undecodable bytes", f"{name}, line {line} has {problem}; {self._cure}", count)
-        return text.encode()
+        return text
 
 
 def codec_name(encoding: str) -> str:
     """Python's name for an encoding; for UTF-8, the one that allows a byte-order mark."""
     try:
         "".encode(encoding)
-    except LookupError:
+    except (LookupError, ValueError):
         raise UsageError(f"--encoding {encoding} is not a text encoding; try utf-8, cp1252 or utf-16") from None
     name = codecs.lookup(encoding).name
     return "utf-8-sig" if name == "utf-8" else name
@@ -105,14 +114,14 @@ def _is_decompression_failure(error: Exception) -> bool:
     library = type(error).__module__
     unnumbered = isinstance(error, OSError) and error.errno is None
     return (
-        unnumbered or isinstance(error, EOFError) or any(name in library for name in ("zlib", "lzma", "zstd", "isal"))
+        unnumbered or isinstance(error, EOFError) or any(name in library for name in ("zlib", "lzma", "zstd", "igzip"))
     )
 
 
 @contextmanager
 def open_text(source: Source, encoding: str) -> Iterator[IO[str]]:
-    """A source's text, with every kind of line end as a newline. Pass what is read through `Faults.encode`."""
-    codec = codec_name(encoding).removesuffix("-sig") if source.start else codec_name(encoding)
+    """A source's text, with every kind of line end as a newline. Pass what is read through `Faults.check`."""
+    codec = codec_name(encoding).removesuffix("-sig" if source.start else "")
     with open_bytes(source) as stream:
         try:
             yield io.TextIOWrapper(stream, codec, "embedtool")

@@ -35,7 +35,7 @@ class Source:
     @property
     def format(self) -> str | None:
         """What the suffix says the file holds."""
-        return _FORMATS.get(Path(_without(self.name, _COMPRESSIONS)).suffix.lower())
+        return _FORMATS.get(_suffix(_without(self.name, _COMPRESSIONS)).lower())
 
     @property
     def size(self) -> int | None:
@@ -56,25 +56,34 @@ def stem(argument: str) -> str:
 
 
 def _without(name: str, suffixes: set[str]) -> str:
-    suffix = Path(name).suffix
+    suffix = _suffix(name)
     return name.removesuffix(suffix) if suffix.lower() in suffixes else name
+
+
+def _suffix(name: str) -> str:
+    return os.path.splitext(name)[1]  # noqa: PTH122 (a Path costs as much as reading a small file)
 
 
 def find_sources(arguments: Sequence[str], include: str | None = None, head: bytes = b"") -> list[Source]:
     """The files to read. Their names are relative to the deepest folder that holds every input."""
     places = {name: Path(os.path.normpath(Path(name).absolute())) for name in arguments if name != STANDARD_INPUT}
-    for argument, place in places.items():
-        if not place.exists():
-            raise EmbedtoolError(f"{argument} does not exist")
-    root = Path(os.path.commonpath([place if place.is_dir() else place.parent for place in places.values()] or ["/"]))
+    for argument in places:
+        if not argument or not Path(argument).exists():
+            raise EmbedtoolError(f"{argument or 'an input with an empty name'} does not exist")
+    folders = {argument for argument in places if Path(argument).is_dir()}
+    root = os.path.commonpath(
+        [place if name in folders else place.parent for name, place in places.items()] or [Path()]
+    )
     sources = []
     for argument in arguments:
         if argument == STANDARD_INPUT:
             sources.append(Source(None, "stdin", head=head))
-        elif (place := places[argument]).is_dir():
-            sources += _folder(argument, place, "".join(part + "/" for part in place.relative_to(root).parts), include)
+            continue
+        path, name = Path(argument).absolute(), places[argument].relative_to(root)
+        if argument in folders:
+            sources += _folder(argument, path, "".join(part + "/" for part in name.parts), include)
         else:
-            sources.append(Source(place, place.relative_to(root).as_posix()))
+            sources.append(Source(path, _portable(name.as_posix())))
     return sources
 
 
@@ -82,7 +91,12 @@ def _folder(argument: str, place: Path, prefix: str, include: str | None) -> lis
     names = [name for name in _walk(str(place), "", frozenset()) if not include or _matches(name, include)]
     if not names:
         raise EmbedtoolError(f"{argument} holds no files" + (f" that match --include {include}" if include else ""))
-    return [Source(place / name, unicodedata.normalize("NFC", prefix + name), in_folder=True) for name in names]
+    return [Source(place / name, _portable(prefix + name), in_folder=True) for name in names]
+
+
+def _portable(name: str) -> str:
+    """A file's name, the same in every locale and whichever way its file system stores accents."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="surrogateescape"))
 
 
 def _matches(name: str, pattern: str) -> bool:
@@ -94,7 +108,7 @@ def _walk(directory: str, prefix: str, above: frozenset[Path]) -> Iterator[str]:
     """Visible files by code point, leaving out embedtool's own results and links that lead in a circle."""
     real = Path(directory).resolve()
     with os.scandir(directory) as listing:
-        entries = sorted(listing, key=lambda entry: unicodedata.normalize("NFC", entry.name))
+        entries = sorted(listing, key=lambda entry: _portable(entry.name))
     if real in above or (prefix and _is_result({entry.name for entry in entries})):
         return
     for entry in entries:

@@ -11,7 +11,8 @@ from embedtool.text.decoding import Faults
 from embedtool.text.inputs import Source
 
 _CHUNK = 2**18
-_LAST_BREAK = regex.compile(r"(?r)[\s。，、]")
+CLAUSE_ENDS = "。，、"  # where text without spaces can be cut
+_LAST_SPACE, _LAST_CLAUSE_END = regex.compile(r"(?r)\s"), regex.compile(f"(?r)[{CLAUSE_ENDS}]")
 
 
 class Fragment(NamedTuple):
@@ -27,9 +28,9 @@ def chunks(file: IO[str], name: str, line: int, faults: Faults) -> Iterator[tupl
     while more := file.read(_CHUNK):
         rest += more
         while len(rest) > MAX_UNBROKEN_CHARACTERS and rest.find("\n", 0, MAX_UNBROKEN_CHARACTERS) < 0:
-            gap = _LAST_BREAK.search(rest, 0, MAX_UNBROKEN_CHARACTERS)
-            if not gap:
-                faults.encode(rest, name, line)
+            head = rest[:MAX_UNBROKEN_CHARACTERS]
+            if not (gap := _LAST_SPACE.search(head) or _LAST_CLAUSE_END.search(head)):
+                faults.check(rest, name, line)
                 raise EmbedtoolError(
                     f"{name}, line {line} runs for over {MAX_UNBROKEN_CHARACTERS:,} characters without white space, "
                     "which is the limit for a token; is it text?"

@@ -14,6 +14,7 @@ from embedtool.text.plain import Fragment
 
 _LONG_DOCUMENT = 2**21  # bytes after which a batch ends inside a document; fixed, since no phrase spans batches
 _SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF", b"PK\x03\x04": "a zip, Word or Excel"}
+_CLAUSE_END = re.compile(f"[{plain.CLAUSE_ENDS}]")
 
 
 class Batch(NamedTuple):
@@ -30,31 +31,33 @@ def read(reading: Reading, size: int, sources: Sequence[Source]) -> Iterator[Bat
     fragments: Iterable[Fragment] = (fragment for source in sources for fragment in _documents(source, reading, faults))
     if reading.split_every:
         fragments = _split(fragments, reading.split_every)
-    ids: list[str] = []
+    ids: list[bytes] = []
     texts: list[bytes] = []
     held = unfinished = 0
     for fragment in fragments:
-        ids += fragment.ids
+        ids.append(_id_lines(fragment.ids))
         texts.append(fragment.text)
-        held += len(fragment.text)
+        held += len(texts[-1]) + len(ids[-1])
         ended = fragment.text.rfind(b"\n") + 1
         unfinished = len(fragment.text) - ended + (0 if ended else unfinished)
-        if unfinished >= _LONG_DOCUMENT or (held >= size and not unfinished):
+        if unfinished >= _LONG_DOCUMENT or (held >= size and ended and not unfinished):
             yield _batch(texts, ids, faults)
             ids, texts, held, unfinished = [], [], 0, 0
         elif held >= size and ended:
             texts[-1], open_part = fragment.text[:ended], fragment.text[ended:]
             yield _batch(texts, ids, faults)
             ids, texts, held = [], [open_part], unfinished
-    if texts or faults.skipped:
+    if held or faults.skipped:
         yield _batch(texts, ids, faults)
 
 
-def _batch(texts: list[bytes], ids: list[str], faults: Faults) -> Batch:
-    if not "".join(ids).isprintable():
-        ids = list(map(printable, ids))
+def _id_lines(ids: list[str]) -> bytes:
+    return "\n".join([*(ids if "".join(ids).isprintable() else map(printable, ids)), ""]).encode()
+
+
+def _batch(texts: list[bytes], ids: list[bytes], faults: Faults) -> Batch:
     skipped, faults.skipped = faults.skipped, Counter()
-    return Batch(b"".join(texts), "\n".join([*ids, ""]).encode(), skipped)
+    return Batch(b"".join(texts), b"".join(ids), skipped)
 
 
 def layout(source: Source, reading: Reading) -> str | None:
@@ -63,9 +66,11 @@ def layout(source: Source, reading: Reading) -> str | None:
     has_fields = reading.text_field or reading.id_field
     if has_fields and (reading.input_format == "text" or (source.in_folder and chosen in (None, "text"))):
         raise UsageError(f"{source.name} is plain text, which has no fields; choose files with --include")
-    if chosen in (None, "text"):
-        return None if has_fields else "text"
-    return chosen
+    if chosen in (None, "text") and not has_fields:
+        return "text"
+    if reading.document in ("paragraph", "file"):
+        raise UsageError(f"each record of {source.name} is a document, so --document {reading.document} cannot apply")
+    return None if chosen == "text" else chosen
 
 
 def unit(source: Source, reading: Reading) -> str:
@@ -77,7 +82,9 @@ def _documents(source: Source, reading: Reading, faults: Faults) -> Iterator[Fra
     with open_text(source, reading.encoding) as file:
         head = b"" if source.start else file.buffer.peek(512)  # type: ignore[attr-defined]
         kind = next((name for start, name in _SIGNATURES.items() if head.startswith(start)), None)
-        if kind or (faults.skip and b"\0" in head[:512] and not re.search("16|32", reading.encoding)):
+        if faults.skip and b"\0" in head[:512] and b"\0" not in " ".encode(reading.encoding):
+            kind = "a binary"
+        if kind:
             message = f"{source.name} is {kind} file, not text; convert it, or leave it out with --on-error skip"
             faults.report("binary files", message)
         elif (chosen := layout(source, reading)) == "text":
@@ -92,13 +99,13 @@ def _split(fragments: Iterable[Fragment], length: int) -> Iterator[Fragment]:
     for ids, text in fragments:
         part_ids, pieces = [], []
         for line, identifier in zip(text.decode().split("\n"), [*ids, None], strict=True):
-            words, at = line.split(), 0
+            words, at = _CLAUSE_END.sub(r"\g<0> ", line).split(), 0
             while len(words) - at > room:
-                pieces += [*words[at : at + room], "\n"]
+                pieces.append(" ".join([*words[at : at + room], "\n"]))
                 parts, at, room = parts + 1, at + room, length
-            pieces += [*words[at:], " " if identifier is None else "\n"]
+            pieces.append(" ".join([*words[at:], "" if identifier is None else "\n"]))
             room -= len(words) - at
             if identifier is not None:
                 part_ids += [f"{identifier}#{part + 1}" for part in range(parts)] if parts > 1 else [identifier]
                 parts, room = 1, length
-        yield Fragment(part_ids, " ".join(pieces).removesuffix(" ").encode())
+        yield Fragment(part_ids, "".join(pieces).encode())

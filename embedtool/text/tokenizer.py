@@ -4,29 +4,26 @@ Text is first cut into pieces at single bytes, which a kernel can do. Each disti
 full Unicode rules.
 """
 
-import operator
 import re
 import string
 import unicodedata
+from collections.abc import Iterator
 
 import regex
 import Stemmer
 
 from embedtool.errors import UsageError, suggestion
 from embedtool.settings import Tokens
+from embedtool.text import words
 
 PHRASE_JOINER = "_"
 
+_SLICE = 2**17  # characters rewritten at a time, which bounds the memory that it takes
+_NOT_PLAIN = re.compile(r"\n([a-zA-Z0-9]*+.++)")  # a line that is more than ASCII letters and digits
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]--\N{ZERO WIDTH SPACE}]")
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+(?:(?:'|_++)[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+)*+|\n")
-_UNSPACED = regex.compile(
-    r"(?V1)(?:[[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&[\p{L}\p{Nl}]]\p{M}*+)++"
-)
-_CHARACTER = regex.compile(r"\P{M}\p{M}*")
-_BEYOND_INDIC = re.compile("[\u0e00-\U0010ffff]")
 # Compatibility forms would glue a trade mark to its word, and would make an accent typed for an apostrophe a space.
-_RESPELLINGS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "™": " ", "℠": " ", "\N{ZERO WIDTH SPACE}": " "}
+_RESPELLINGS = dict.fromkeys("’‘ʼ´\N{GREEK OXIA}", "'") | dict.fromkeys("™℠\N{ZERO WIDTH SPACE}", " ")
 
 
 class Tokenizer:
@@ -37,7 +34,7 @@ class Tokenizer:
             raise UsageError(f"--stem has no stemmer for {settings.stem}{hint}")
         try:
             self._pattern = regex.compile(settings.token_pattern) if settings.token_pattern else None
-        except regex.error as error:
+        except (regex.error, ValueError, KeyError, RecursionError) as error:
             raise UsageError(f"--token-pattern is not a regular expression: {error}") from None
         self._normalises = settings.tokenizer == "words"
         self.byte_classes = self._classify_bytes()
@@ -53,34 +50,33 @@ class Tokenizer:
         return bytes(0 if chr(byte) in separators and byte != ord("\n") else byte for byte in classes)
 
     def tokens(self, text: str) -> list[str]:
-        pieces = text.encode(errors="replace").translate(self.byte_classes).replace(b"\0", b" ")
-        return self.rewrite(pieces.decode()).split()
+        pieces = text.encode(errors="replace").translate(self.byte_classes).replace(b"\0", b"\n")
+        return self.rewrite(pieces.decode() + "\n").split()
 
     def rewrite(self, pieces: str) -> str:
-        """Lines of pieces as lines of their tokens, with spaces between those."""
-        if self._normalises:
-            pieces = self._normalise(pieces)
+        """Pieces, each ended by a newline, as lines of their tokens, with spaces between those."""
+        return "".join([self._stem(self._split(lines)) for lines in _slices(pieces)])
+
+    def _split(self, pieces: str) -> str:
         if self._pattern:
-            pieces = "\n".join(map(self._matches, pieces.split("\n")))
-        elif self._normalises:
-            if _BEYOND_INDIC.search(pieces):
-                pieces = _UNSPACED.sub(_character_pairs, pieces, concurrent=False)
-            pieces = " ".join(_WORD.findall(pieces, concurrent=False))
-        else:
-            pieces = _OTHER_SPACE.sub(" ", pieces)
-        if self.settings.stem:
-            words = pieces.replace("\n", " \n ").split(" ")
-            stems = Stemmer.Stemmer(self.settings.stem, 0).stemWords(words)
-            pieces = " ".join([stem or word for stem, word in zip(stems, words, strict=True)])
-        return pieces
+            return "\n".join(map(self._matches, self._normalise(pieces).split("\n")))
+        if not self._normalises:
+            return _OTHER_SPACE.sub(" ", pieces)
+        # Most pieces of English are words already. The rest are taken out, rewritten together, and put back.
+        parts = _NOT_PLAIN.split("\n" + pieces)
+        if rest := "\n".join(parts[1::2]):
+            parts[1::2] = ["\n" + line for line in words.separate(self._normalise(rest)).split("\n")]
+        return "".join(parts)[1:]
 
     def _normalise(self, text: str) -> str:
+        if not self._normalises:
+            return text
         for old, new in _RESPELLINGS.items():
             text = text.replace(old, new)
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text, concurrent=False))
-        if self.settings.keep_case:
-            return text
-        return unicodedata.normalize("NFC", text.lower().replace("i\N{COMBINING DOT ABOVE}", "i"))
+        text = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text, concurrent=False))
+        if not self.settings.keep_case:
+            text = text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")
+        return unicodedata.normalize("NFC", text)
 
     def _matches(self, line: str) -> str:
         assert self._pattern
@@ -88,8 +84,17 @@ class Tokenizer:
             [match[0] for piece in line.split() for match in self._pattern.finditer(piece, concurrent=False)]
         )
 
+    def _stem(self, lines: str) -> str:
+        if not self.settings.stem:
+            return lines
+        tokens = lines.replace("\n", " \n ").split(" ")
+        stems = Stemmer.Stemmer(self.settings.stem, 0).stemWords(tokens)
+        return " ".join([stem or token for stem, token in zip(stems, tokens, strict=True)])
 
-def _character_pairs(run: regex.Match[str]) -> str:
-    """A script without spaces has no word boundaries to find, so its tokens are overlapping pairs of characters."""
-    characters = run[0] if run[0].isalpha() else _CHARACTER.findall(run[0], concurrent=False)
-    return f" {' '.join(map(operator.add, characters, characters[1:])) or run[0]} "
+
+def _slices(lines: str) -> Iterator[str]:
+    start = 0
+    while start < len(lines):
+        stop = lines.find("\n", start + _SLICE) + 1 or len(lines)
+        yield lines[start:stop]
+        start = stop

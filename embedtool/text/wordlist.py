@@ -4,17 +4,18 @@ from pathlib import Path
 
 from embedtool.errors import EmbedtoolError
 from embedtool.settings import MAX_VOCABULARY, Reading
+from embedtool.text import plain
 from embedtool.text.decoding import Faults, open_text
 from embedtool.text.inputs import Source
 
 
-def read_lines(path: Path, encoding: str = Reading.encoding) -> list[str]:
-    """A file's lines, without their ends."""
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """A file's lines, without their ends. `encoding` is the value of --encoding, where that applies to the file."""
     source = Source(path, str(path))
-    with open_text(source, encoding) as file:
-        text = file.read()
-    Faults(cure="save it as UTF-8").encode(text, source.name, 1)
-    return text.removesuffix("\n").split("\n") if text else []
+    faults = Faults(cure="name its --encoding, or save it as UTF-8" if encoding else "save it as UTF-8")
+    with open_text(source, encoding or Reading.encoding) as file:
+        content = b"".join(text for _, _, text in plain.chunks(file, source.name, 1, faults))
+    return content.decode().split("\n")[:-1]
 
 
 def read_vocabulary(path: Path) -> tuple[list[str], list[int] | None]:
