@@ -1,6 +1,7 @@
 """From text to a counts folder."""
 
 import logging
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,8 @@ class Recipe:
         frozen = pairs = None
         if words.vocab and (clash := sorted(words.given & {"min_count", "max_vocab"})):
             raise UsageError(f"--vocab fixes the vocabulary, so {flag(clash[0])} cannot apply; drop one of them")
+        if "phrase_threshold" in words.given and not words.phrases:
+            raise UsageError("--phrase-threshold does nothing without --phrases; add that, or drop it")
         if words.vocab and Path(words.vocab).is_dir():
             folder = Folder(words.vocab)
         if folder:
@@ -61,9 +64,20 @@ class Recipe:
             if words.phrases and not folder.manifest.settings.get("phrases"):
                 raise UsageError(f"{folder.path} was made without --phrases; drop the option")
         elif words.vocab:
-            frozen, _ = read_vocabulary(Path(words.vocab))
+            frozen = _frozen_words(Path(words.vocab), tokens)
         Tokenizer(tokens), codec_name(reading.encoding)  # these refuse bad values before any work
         return cls(reading, tokens, words, Window.of(options), frozen, pairs)
+
+
+def _frozen_words(path: Path, tokens: Tokens) -> list[str]:
+    words, _ = read_vocabulary(path)
+    if tokens.tokenizer != "words":
+        return words
+    if not tokens.keep_case and (capitals := [word for word in words if word != word.lower()]):
+        message = "%s has %s words with capitals, such as %s, which match nothing without --keep-case"
+        log.warning(message, path, f"{len(capitals):,}", capitals[0])
+    composed = [unicodedata.normalize("NFC", word) for word in words]  # as tokens are
+    return composed if len(set(composed)) == len(words) else words
 
 
 def require_same(folder: Folder, *groups: Settings) -> None:
@@ -94,7 +108,7 @@ def count(arguments: Sequence[str], head: bytes, output: Path | None, matrix: st
 def write_counts(
     draft: Draft, engine: Engine, sources: list[inputs.Source], recipe: Recipe, matrix: str, *, rare: bool = True
 ) -> Counted:
-    """Write the files of a counts folder. `rare` keeps, for search, the words that only the default --min-count drops."""
+    """Write the files of a counts folder. `rare` keeps, for search, the words that the default --min-count drops."""
     with engine.space.reservations():
         corpus = read_corpus(draft, engine, sources, recipe)
         if not corpus.tokens:
@@ -170,8 +184,10 @@ def _vocabulary(corpus: Corpus, recipe: Recipe, least: int, name: str) -> Vocabu
 def _write_rare(draft: Draft, corpus: Corpus, least: int) -> None:
     rare = (corpus.counts > 0) & (corpus.counts < least)
     if rare.any():
-        draft.save_chunks("rare/vocab.txt", [corpus.census.lines(rare)])
-        draft.stream_matrix("rare", matrices.document_rows(corpus, np.flatnonzero(rare)))
+        # The census is in the order of the text, in which a run of rare words would spell out a passage.
+        words = b"\n".join([*sorted(corpus.census.lines(rare).split(b"\n")[:-1]), b""])
+        draft.save_chunks("rare/vocab.txt", [words])
+        draft.stream_matrix("rare", matrices.document_rows(corpus, corpus.census.find(words)))
 
 
 def _write_cooccurrences(draft: Draft, corpus: Corpus, chosen: Vocabulary, window: int) -> int:
