@@ -16,7 +16,7 @@ def resolve(arguments: Sequence[str]) -> tuple[list[str], bytes]:
         return list(arguments), b""
     if list(arguments).count("-") > 1:
         raise UsageError("standard input can be read only once, and - is given twice")
-    head = sys.stdin.buffer.read(_LONGEST_PATH) if sys.stdin else b""
+    head = sys.stdin.buffer.read(_LONGEST_PATH)
     line = head.rstrip(b"\r\n")
     one_path = line and len(head) < _LONGEST_PATH and b"\n" not in line and b"\0" not in line
     if one_path and os.path.isfile(Path(os.fsdecode(line), "manifest.json")):  # noqa: PTH113 (it takes overlong names)

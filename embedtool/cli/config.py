@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-from embedtool.errors import UsageError, suggestion
+from embedtool.errors import UsageError, printable, suggestion
+
+_NOTHING = ("", "null", "Null", "NULL", "~")
 
 
 def load_config(context: click.Context, _parameter: click.Parameter, path: Path | None) -> None:
@@ -24,19 +26,32 @@ def load_config(context: click.Context, _parameter: click.Parameter, path: Path 
 def _parse(path: Path) -> Any:
     import yaml
 
+    # Every value stays a string for Click to convert, so that `no` or `1e-4` means what it does as a flag.
+    class Loader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+            mapping, seen = super().construct_mapping(node, deep), set()
+            for key, _ in node.value:
+                if key.value in seen:
+                    raise UsageError(f"{path}, line {key.start_mark.line + 1}: {key.value} is given twice")
+                seen.add(key.value)
+            return _mapping(mapping.pop("<<", None), f"{path}: <<", "options") | mapping
+
     try:
-        # Every value stays a string for Click to convert, so that `no` or `1e-4` means what it does as a flag.
-        return yaml.load(path.read_bytes(), yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+        return yaml.load(path.read_bytes(), Loader)
+    except yaml.reader.ReaderError:
+        raise UsageError(f"{path} is not text in UTF-8; save it as that") from None
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise UsageError(f"{place} is not YAML: {getattr(error, 'problem', None) or 'it cannot be read'}") from None
 
 
-def _mapping(value: Any, place: str, keys: str) -> dict[str, Any]:
-    if value and not isinstance(value, dict):
+def _mapping(value: Any, place: str, keys: str) -> dict[Any, Any]:
+    if isinstance(value, dict):
+        return value
+    if value and value not in _NOTHING:
         raise UsageError(f"{place} must map {keys} to their values")
-    return value or {}
+    return {}
 
 
 def _defaults(command: click.Command, section: dict[str, Any], place: str) -> dict[str, Any]:
@@ -53,6 +68,19 @@ def _defaults(command: click.Command, section: dict[str, Any], place: str) -> di
         values = value if isinstance(value, list) and option.multiple else [value]
         if not all(isinstance(item, str) for item in values):
             raise UsageError(f"{place}: {key} takes one value")
-        if value not in ("", "null", "~"):
+        if value not in _NOTHING:
+            _check(option, values, f"{place}: {key}")
             defaults[str(option.name)] = values if option.multiple else value
     return defaults
+
+
+def _check(option: click.Parameter, values: list[str], place: str) -> None:
+    """Click would refuse a bad value too, but as if it had been typed."""
+    for value in values:
+        if printable(value) != value:
+            raise UsageError(f"{place} holds a control character; put a value with backslashes in single quotes")
+        try:
+            if not isinstance(option.type, click.Path):  # another command's file may not have been made yet
+                option.type.convert(value, option, None)
+        except click.BadParameter as error:
+            raise UsageError(f"{place}: {error.message}") from None

@@ -14,7 +14,7 @@ from embedtool.cli.output import print_path
 @options.output("The folder to write.  [default: NAME.counts]")
 @click.option(
     "--matrix",
-    type=click.Choice(["documents", "cooccurrence", "both"]),
+    type=click.Choice(["documents", "cooccurrence", "both"], case_sensitive=False),
     default="both",
     show_default=True,
     help="The matrices to build.",

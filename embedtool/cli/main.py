@@ -1,13 +1,28 @@
 """The `embedtool` program: its commands, and how each kind of failure ends it."""
 
+import gc
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
-from embedtool.cli import count, infer, info, search, similar, terminal, topics, train
+from embedtool.cli import (
+    count,
+    evaluate,
+    export,
+    import_,
+    infer,
+    info,
+    report,
+    search,
+    similar,
+    terminal,
+    topics,
+    train,
+)
 from embedtool.errors import EmbedtoolError, Interrupted
 from embedtool.runtime import signals
 from embedtool.settings import VERSION
@@ -22,6 +37,10 @@ COMMANDS = [
     similar.similar,
     search.search,
     topics.topics,
+    evaluate.evaluate,
+    report.report,
+    export.export,
+    import_.import_,
     info.info,
 ]
 
@@ -41,18 +60,14 @@ def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     terminal.configure(quiet=False)
     try:
-        try:
-            with program.make_context("embedtool", arguments) as context:
-                program.invoke(context)
-        finally:
-            sys.stdout.flush()
+        _invoke(arguments)
     except click.exceptions.Exit as finished:
         return finished.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return error.exit_code
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
     except Interrupted as interruption:
         return _fail(f"stopped by {signal.Signals(interruption.args[0]).name}", 128 + interruption.args[0])
     except click.ClickException as error:
@@ -66,6 +81,14 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+def _invoke(arguments: list[str]) -> None:
+    try:
+        with program.make_context("embedtool", arguments) as context:
+            program.invoke(context)
+    finally:
+        sys.stdout.flush()
+
+
 def _fail(message: str, status: int) -> int:
     terminal.log.error("%s", message)
     return status
@@ -74,6 +97,23 @@ def _fail(message: str, status: int) -> int:
 def main() -> NoReturn:
     signals.install()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # our own threads call it; left alone, it starts one for every CPU
-    for stream in (sys.stdout, sys.stderr):
+    gc.set_threshold(100_000)  # importing Numba makes many objects and little garbage
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 (it stands in for a closed one)
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+        setattr(sys, name, stream)
+    status = run(sys.argv[1:])
+    _prepare_exit()
+    sys.exit(status)
+
+
+def _prepare_exit() -> None:
+    """Leave Python nothing to complain of, or to spend time on, as it shuts down."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()

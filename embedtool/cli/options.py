@@ -44,8 +44,10 @@ def _option(entry: Field[Any]) -> Decorator:
     if kind in (int, float):
         converter: Any = (click.IntRange if kind is int else Finite)(**details)
         shown["metavar"] = shown["metavar"] or ("N" if kind is int else "X")
+    elif isinstance(kind, tuple):
+        converter = click.Choice(kind, case_sensitive=False)
     else:
-        converter = click.Choice(kind) if isinstance(kind, tuple) else _Size() if kind is bytes else str
+        converter = _Size() if kind is bytes else str
     return click.option(flag(entry.name), type=converter, default=entry.default, show_default=True, **shown)
 
 

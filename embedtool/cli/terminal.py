@@ -4,7 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from embedtool.errors import printable
 from embedtool.runtime import progress
@@ -17,12 +17,13 @@ class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         line = prefix + printable(record.getMessage())
-        if sys.stderr.isatty():
-            from tqdm import tqdm
+        with suppress(OSError):  # that nobody reads the log any more is no reason to give up the run
+            if sys.stderr.isatty():
+                from tqdm import tqdm
 
-            tqdm.write(line, sys.stderr)
-        else:
-            print(line, file=sys.stderr, flush=True)  # noqa: T201
+                tqdm.write(line, sys.stderr)
+            else:
+                print(line, file=sys.stderr, flush=True)  # noqa: T201
 
 
 def configure(*, quiet: bool) -> None:
