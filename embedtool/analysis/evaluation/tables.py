@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from embedtool.text.wordlist import read_lines
 _NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?")
 _DELIMITERS = "\t;,|"
 _MOST_TITLE_ROWS = 10
+RATING_NAME = re.compile("sim|score|rating|mean|human|gold|rel|grade", re.IGNORECASE)
+_FIRST_NAME = re.compile(r"(?:word|term|w)[ _-]?[1a]$|[^\W\d]{4,} ?1$|query|qid|topic", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -21,7 +24,7 @@ class Row(NamedTuple):
 
 def number(field: str) -> float | None:
     """A rating or a grade. None of them is in the thousands, so a comma can only be a decimal one."""
-    field = field.replace("\N{MINUS SIGN}", "-")
+    field = unicodedata.normalize("NFKC", field).replace("\N{MINUS SIGN}", "-")
     return float(field.replace(",", ".")) if _NUMBER.fullmatch(field) else None
 
 
@@ -57,8 +60,17 @@ def below_header(
         raise EmbedtoolError(f"{path} is empty; each line should be {expected}")
     first = next((at for at, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]) if is_data(row.fields)), 0)
     header = rows[first - 1].fields if first else []
+    if first and _may_be_data(header, len(rows[first].fields)):
+        line = rows[first - 1].line
+        raise EmbedtoolError(f"{path}, line {line} is not {expected}; if it is a heading, put # before it")
     data = [row for row in rows[first:] if row.fields != header]
     for row in data:
         if not is_data(row.fields):
             raise EmbedtoolError(f"{path}, line {row.line} is not {expected}: {' '.join(row.fields)[:60]}")
     return header, data
+
+
+def _may_be_data(fields: list[str], width: int) -> bool:
+    """Whether a row above the data is more like a first row with a bad or missing number than like a header."""
+    named = any(map(_FIRST_NAME.match, fields[:2])) or any(map(RATING_NAME.search, fields[2:]))
+    return max(width - 1, 2) <= len(fields) <= width and not named

@@ -5,12 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from embedtool.analysis.evaluation.tables import Row, below_header, number, read_rows
+from embedtool.analysis.evaluation.tables import RATING_NAME, Row, below_header, number, read_rows
 from embedtool.errors import EmbedtoolError
 
 _PAIR = "two words and a rating"
 _PART_OF_SPEECH = re.compile(r".+-[nvjar]")  # as in MEN's sun-n
-_RATING_NAME = re.compile("sim|score|rating|mean|human|gold|related", re.IGNORECASE)
 
 
 class Pairs(NamedTuple):
@@ -59,7 +58,7 @@ def _columns(header: list[str], rows: list[Row]) -> tuple[int, int, int]:
     if not ratings:
         return 0, 1, 2
     by_variety = sorted((at for at in textual if at < ratings[0]), key=lambda at: -len(set(columns[at])))
-    named = [at for at in ratings if len(header) == width and _RATING_NAME.search(header[at])]
+    named = [at for at in ratings if len(header) == width and RATING_NAME.search(header[at])]
     return min(by_variety[:2]), max(by_variety[:2]), (named or ratings)[0]
 
 
