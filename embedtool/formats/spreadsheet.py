@@ -54,7 +54,7 @@ def read(file: TextFile) -> Iterator[Vectors]:
         records = itertools.chain([first], records)
     while batch := list(itertools.islice(records, _BLOCK_CELLS // (dimensions + 1))):
         values = _numbers(batch, file.name, dimensions, decimal_comma=delimiter == ";")
-        yield Vectors([_label(cells[0]) for _, cells in batch], values)
+        yield Vectors([_label(cells[0].strip(" \t")) for _, cells in batch], values)
 
 
 def _records(file: TextFile, delimiter: str) -> Iterator[Record]:

@@ -105,11 +105,11 @@ def test_empty_cut_short_and_foreign_files(cli, format_name):
 )
 def test_the_error_names_the_cause(cli, format_name, content, message, monkeypatch):
     monkeypatch.setattr(scanning, "_CHUNK", 8)
-    assert message in attempt(cli, format_name, content, "--memory", "200M").err
+    assert message in attempt(cli, format_name, content, "--memory", "256M").err
 
 
 def test_a_line_without_end_is_refused(cli):
-    assert "line 2: it is over the limit" in attempt(cli, "glove", b"a 1\n" + b"1" * 2**23, "--memory", "200M").err
+    assert "line 2: it is over the limit" in attempt(cli, "glove", b"a 1\n" + b"1" * 2**23, "--memory", "256M").err
 
 
 def test_options_that_do_not_fit(cli):
