@@ -120,3 +120,9 @@ def test_word_ids_above_16_bits(cli):
     cli("import", write("m", "1 69999:16777218\n"), "--format", "lda-c")
     cli("export", "m.counts", "--format", "uci", "-o", "u")
     assert lines("u") == ["1", "70000", "1", "1 70000 16777218"]
+
+
+def test_stanfords_words_may_hold_no_break_spaces(cli):
+    write("vocab.txt", "a\xa0b 9\n\xa0 3\n")
+    cli("import", write("c.bin", struct.pack("<iid", 1, 2, 1)), "--format", "glove-cooccurrence")
+    assert lines("c.counts/vocab.txt") == ["a\xa0b", "\xa0"]
