@@ -44,6 +44,12 @@ class FileMap:
         return {"version": 3, "shape": (self.size,), "typestr": "|u1", "data": (self.address, not self.writable)}
 
 
+def preallocate(descriptor: int, size: int) -> None:
+    """Speed up later writes where the file system can. Elsewhere `posix_fallocate` would write to every block."""
+    if hasattr(_libc, "fallocate"):
+        _libc.fallocate(descriptor, 0, ctypes.c_int64(0), ctypes.c_int64(size))
+
+
 def release_pages() -> None:
     """Stop counting mapped pages as this process's memory. They stay in the system's cache, changes and all."""
     for reference in _maps.valuerefs():

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError, amount
-from embedtool.runtime.mapped import Region, map_arrays, mapping_of, region_of
+from embedtool.runtime.mapped import Region, map_arrays, mapping_of, preallocate, region_of
 
 Allocator = Callable[[tuple[int, ...], DTypeLike], np.ndarray]
 
@@ -159,4 +159,6 @@ class Workspace:
             file.truncate(size)
             if writable and hasattr(os, "posix_fallocate"):  # a full disk under a writable map would be a SIGBUS
                 os.posix_fallocate(file.fileno(), 0, size)
+            else:
+                preallocate(file.fileno(), size)
         return Region(path, 0, shape, dtype)

@@ -130,7 +130,9 @@ class Folder:
     def words(self) -> list[str]:
         return self.lines("vocab.txt")
 
-    def array(self, name: str, dtype: DTypeLike = None, shape: tuple[int | None, ...] | None = None) -> np.ndarray:
+    def array(
+        self, name: str, dtype: DTypeLike | None = None, shape: tuple[int | None, ...] | None = None
+    ) -> np.ndarray:
         """A read-only array, refused unless it has this dtype and shape. None in the shape allows any length."""
         content = self.content(name)
         header = io.BytesIO(content[:4096].tobytes())
