@@ -33,6 +33,8 @@ class Subject:
         if kind in ITERATIVE:
             self._command += ["--resume", "--checkpoint-every", str(options.checkpoint_every)]
             self._command += ["--iterations", str(options.iterations)] if options.iterations else []
+        if kind == "plsa":  # it may otherwise converge so soon that most kills strike during start-up
+            self._command += ["--tolerance", "0"]
         other = {"count": ["--window", "2"], "lsa": ["--weighting", "count"]}.get(kind, ["--iterations", "1"])
         self._finish(self._old, *other)  # this also compiles, so that the next run takes the usual time
         began = time.monotonic()

@@ -166,11 +166,12 @@ def test_standard_input_is_refused(cli, cluster):
     assert "--scheduler" in cli("count", "-", "--scheduler", cluster.address, stdin=b"a b\n", status=2).err
 
 
-def test_a_worker_with_another_version_is_named(cli, cluster, planted):
+@pytest.mark.parametrize(("version", "found"), [("0.0.1", "embedtool 0.0.1"), (None, "no embedtool")])
+def test_a_worker_with_another_version_is_named(cli, cluster, planted, version, found):
     odd = next(iter(cluster.client.nthreads()))
-    cluster.client.run(clusters.claim_version, version="0.0.1", workers=[odd])
+    cluster.client.run(clusters.claim_version, version=version, workers=[odd])
     error = cli("count", planted / "planted.txt", "--scheduler", cluster.address, status=1).err
-    assert f"worker {odd} has embedtool 0.0.1" in error
+    assert f"worker {odd} has {found}" in error
 
 
 def test_a_worker_that_joins_with_another_version_does_no_work(cluster, engine):
