@@ -13,7 +13,7 @@ from ..table import Figures, Row, Table
 def run(bench: Bench) -> Iterator[Table]:
     """Analogies, then coherence.
 
-    Our time for coherence includes held-out perplexity. gensim's NPMI is timed but not shown: it scores pairs that
+    Our time on held-out text includes perplexity. gensim's NPMI is timed but not shown: it scores pairs that
     never meet differently, and is infinite when a top word is missing from the text.
     """
     questions = bench.options.analogies
@@ -29,12 +29,19 @@ def run(bench: Bench) -> Iterator[Table]:
 
     model, text = bench.path("evaluated.lda"), corpus.held_out(bench)
     counts = corpus.counted(bench, corpus.training(bench))
-    bench.embedtool("train-lda", counts, "--topics", 100, "--iterations", 30, *corpus.NO_FILTERS, output=model)
+    indexed = [option for option in corpus.NO_FILTERS if option != "--no-index"]
+    bench.embedtool("train-lda", counts, "--topics", 100, "--iterations", 30, *indexed, output=model)
     rows = [
         *bench.ours(lambda: ours(bench, "npmi", model, "--held-out", text)),
         gensim(bench, "coherence", model, text),
     ]
     yield Table("NPMI of 100 topics", rows + scorer(bench, "npmi", "topics", model, text))
+
+    text = corpus.training(bench)
+    rows = [*bench.ours(lambda: ours(bench, "npmi", model)), gensim(bench, "coherence", model, text, key="-training")]
+    yield Table(
+        "NPMI alone, in the training text: ours from index/", rows + scorer(bench, "npmi", "topics", model, text)
+    )
 
 
 def ours(bench: Bench, name: str, model: Path, *options: object) -> Row:
@@ -43,12 +50,12 @@ def ours(bench: Bench, name: str, model: Path, *options: object) -> Row:
     return Row.of("embedtool", timed, {"score": json.loads(answer.read_text())[0][name]})
 
 
-def gensim(bench: Bench, job: str, *arguments: object) -> Row:
+def gensim(bench: Bench, job: str, *arguments: object, key: str = "") -> Row:
     def measurement() -> tuple[Run, Figures]:
         timed = bench.timed_python("run_gensim", job, *arguments)
         return timed, {"score": timed.answer()} if job == "analogies" else {}
 
-    return bench.peer("gensim", job, "gensim", measurement)
+    return bench.peer("gensim", job + key, "gensim", measurement)
 
 
 def scorer(bench: Bench, name: str, *arguments: object) -> list[Row]:
