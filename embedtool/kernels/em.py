@@ -19,7 +19,7 @@ from embedtool.kernels.types import (
     Places2,
     Single,
 )  # fmt: skip
-from embedtool.runtime.compiler import inline, kernel
+from embedtool.runtime.compiler import Chunks, inline, kernel
 
 FLOOR = 1e-15  # under every probability, so that no product of two is a denormal number, which would be slow
 
@@ -27,13 +27,13 @@ FLOOR = 1e-15  # under every probability, so that no product of two is a denorma
 @kernel
 def expect(
     document_pulls: Floats3Out, likelihoods: DoublesOut, word_pulls: Floats3Out,
-    tiles: Longs2, places: Places2, counts: Floats2, documents: Floats3, words: Floats3,
+    tiles: Longs2, places: Places2, counts: Floats2, documents: Floats3, words: Floats3, chunks: Chunks,
 ) -> None:  # fmt: skip
     """The E step, fused with the sums of the M step. For each count n, with s = theta_d . phi_w:
 
     theta_d's pull gains phi_w n / s, phi_w's gains theta_d n / s, and the row block's likelihood gains n ln s.
     """
-    width = documents.shape[2]
+    width = len(chunks) * WIDTH
     for tile in range(len(tiles)):
         row_block, column_block, _, start, stop = unpack(tiles, tile)
         own, first_document, first_word = (

@@ -5,7 +5,7 @@ import numpy as np
 from embedtool.kernels.bits import lowest_bit
 from embedtool.kernels.draw import mass, rank
 from embedtool.kernels.lanes import WIDTH, load, splat, store
-from embedtool.kernels.maths import prefetch_row
+from embedtool.kernels.maths import at_least, exp, log, prefetch_row
 from embedtool.kernels.random import uniform
 from embedtool.kernels.tiles import slots_of, unpack
 from embedtool.kernels.types import (
@@ -26,21 +26,21 @@ from embedtool.kernels.types import (
     Shorts2Out,
     Single,
 )  # fmt: skip
-from embedtool.runtime.compiler import kernel
+from embedtool.runtime.compiler import Chunks, kernel
 
 
 @kernel
 def sample(
     topics: Shorts2Out, documents: Ints3Out, changes: Ints2Out, seeds: SeedsOut, words: Ints3Out,
-    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single, by_rank: Ints,
-    in_flight: int, work: Floats2Out,
+    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
+    quench: bool, by_rank: Ints, in_flight: int, work: Floats2Out, chunks: Chunks,
 ) -> None:  # fmt: skip
     """Draw each token's topic k in proportion to (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta).
 
     n_k is `totals` plus the row block's own `changes`. `in_flight` tokens leave the counts, are drawn and return
     together, so that none waits for the one before it. `work` has two rows.
     """
-    width = documents.shape[2]
+    width = len(chunks) * WIDTH
     inverses, running = work[0], work[1]
     for tile in range(len(tiles)):
         row_block, column_block, _, start, stop = unpack(tiles, tile)
@@ -63,7 +63,8 @@ def sample(
                 sums = splat(0)
                 for k in range(0, width, WIDTH):
                     in_document = load(document_counts, document * width + k) + load(alpha, k)
-                    sums += in_document * ((load(word_counts, word * width + k) + beta) * load(inverses, k))
+                    in_word = (load(word_counts, word * width + k) + beta) * load(inverses, k)
+                    sums += in_document * (in_word * in_word if quench else in_word)
                     store(running, k, sums)
                 before, weight = mass(sums)
                 state, fraction = uniform(state)

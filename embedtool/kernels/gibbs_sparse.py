@@ -80,8 +80,8 @@ def _remove(lists: IntsOut, row: int, topic: int) -> None:
 @kernel
 def sample(
     topics: Shorts2Out, documents: Ints2Out, changes: Ints2Out, seeds: SeedsOut, words: Ints2Out,
-    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single, by_rank: Ints,
-    word_counts: IntsOut, work: Floats2Out,
+    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
+    quench: bool, by_rank: Ints, word_counts: IntsOut, work: Floats2Out,
 ) -> None:  # fmt: skip
     """Draw each token's topic k in proportion to n_dk phi_k + alpha_k phi_k, phi_k = (n_wk + beta) / (n_k + V beta).
 
@@ -94,7 +94,7 @@ def sample(
         row_block, column_block, _, token, stop = unpack(tiles, tile)
         own, assigned, changed, state = places[row_block], topics[row_block], changes[row_block], seeds[row_block]
         document_lists, word_lists = documents[row_block], words[column_block]
-        model = phi, alpha, word_counts, totals, changed, beta, beta_sum
+        model = phi, alpha, word_counts, totals, changed, beta, beta_sum, quench
         prior_mass = 0.0
         for k in range(len(phi) if token < stop else 0):
             phi[k] = 0
@@ -123,9 +123,10 @@ def sample(
 @inline
 def _refresh(model: tuple, topic: int) -> float:
     """Bring phi_k up to date, and return the change in alpha_k phi_k."""
-    phi, alpha, word_counts, totals, changed, beta, beta_sum = model
+    phi, alpha, word_counts, totals, changed, beta, beta_sum, quench = model
     k = np.uint64(topic)
-    old, phi[k] = phi[k], (np.float32(word_counts[k]) + beta) / (totals[k] + np.float32(changed[k]) + beta_sum)
+    in_word = (np.float32(word_counts[k]) + beta) / (totals[k] + np.float32(changed[k]) + beta_sum)
+    old, phi[k] = phi[k], in_word * in_word if quench else in_word
     return alpha[k] * (np.float64(phi[k]) - old)
 
 

@@ -2,61 +2,67 @@
 
 import numpy as np
 
-from embedtool.kernels.lanes import WIDTH, lane, load, splat, store
-from embedtool.kernels.maths import at_most, dot, exp, log
+from embedtool.kernels.lanes import WIDTH, lane, load, splat, store, total, two_totals, where
+from embedtool.kernels.maths import at_least, at_most, exp, log
 from embedtool.kernels.tiles import slots_of, unpack
 from embedtool.kernels.types import Doubles, DoublesOut, Floats2, Floats3Out, Longs2, Places2, Single
-from embedtool.runtime.compiler import inline, kernel
+from embedtool.runtime.compiler import Chunks, inline, kernel
 
 BIAS, VECTOR_STEP, BIAS_STEP, SCALARS = 0, 1, 2, 4  # the numbers kept beside each vector
 ERROR_CLIP = np.float32(3)
-VECTOR_ADAPTATION = np.float32(0.0002)
-_HALF, _ONE = np.float32(0.5), np.float32(1)
+VECTOR_ADAPTATION = np.float32(0.003)
+_HALF = np.float32(0.5)
 
 
 @kernel
 def descend(
     words: Floats3Out, word_scalars: Floats3Out, costs: DoublesOut, contexts: Floats3Out, context_scalars: Floats3Out,
-    tiles: Longs2, places: Places2, counts: Floats2,
-    rates: Doubles, log_x_max: Single, power: Single, decay: Single,
+    tiles: Longs2, places: Places2, counts: Floats2, rates: Doubles, log_x_max: Single, power: Single, decay: Single,
+    chunks: Chunks,
 ) -> None:  # fmt: skip
     """One step for each entry of the tiles, adding f e^2 to its row block's cost.
 
-    With e = w . c + b + b~ - ln x and f = min(1, (x / x_max)^power), w moves by -step f (e c + decay w), and c likewise.
+    With e = w . c + b + b~ - ln x and f = min(1, (x / x_max)^power), w moves by -step f (e c + decay w), and c
+    likewise. The errors of WIDTH entries are found together, before any of their steps. A step is at most
+    1 / (f (|w|^2 + |c|^2)), which removes the whole error: a longer one would overshoot.
     """
-    width = words.shape[2]
+    width = len(chunks) * WIDTH
     for tile in range(len(tiles)):
         row_block, column_block, turn, start, stop = unpack(tiles, tile)
-        rate = np.float32(rates[turn])
-        cost = 0.0
+        own, rate, cost = places[row_block], np.float32(rates[turn]), 0.0
+        row_vectors, row_scalars = words[row_block], word_scalars[row_block]
+        column_vectors, column_scalars = contexts[column_block], context_scalars[column_block]
         for batch in range(start, stop, WIDTH):
-            targets = log(load(counts, row_block * counts.shape[1] + batch))
-            weights = exp(at_most((targets - log_x_max) * power, 0))
-            batch_cost = np.float32(0)
-            for index in range(min(WIDTH, stop - batch)):
-                row, column = slots_of(places[np.uint64(row_block), np.uint64(batch + index)])
-                word_at = (row_block * words.shape[1] + row) * width
-                context_at = (column_block * contexts.shape[1] + column) * width
-                word = word_scalars[np.uint64(row_block), np.uint64(row)]
-                context = context_scalars[np.uint64(column_block), np.uint64(column)]
-
-                weight = lane(weights, index)
-                error = dot(words, word_at, contexts, context_at, width) + (
-                    word[BIAS] + context[BIAS] - lane(targets, index)
-                )
-                batch_cost += weight * error * error
-                gradient = weight * min(max(error, -ERROR_CLIP), ERROR_CLIP)
-
-                word_step, context_step = rate * word[VECTOR_STEP], rate * context[VECTOR_STEP]
-                word_keep, context_keep = _ONE - word_step * (weight * decay), _ONE - context_step * (weight * decay)
-                word_pull, context_pull = splat(word_step * gradient), splat(context_step * gradient)
+            size = min(WIDTH, stop - batch)
+            fits = targets = log(load(counts, row_block * counts.shape[1] + batch))
+            lengths = splat(0)
+            for index in range(size):
+                row, column = slots_of(own[np.uint64(batch + index)])
+                biases = row_scalars[np.uint64(row), BIAS] + column_scalars[np.uint64(column), BIAS]
+                products = squares = splat(0)
                 for k in range(0, width, WIDTH):
-                    w, c = load(words, word_at + k), load(contexts, context_at + k)
-                    store(words, word_at + k, w * word_keep - c * word_pull)
-                    store(contexts, context_at + k, c * context_keep - w * context_pull)
-                _adapt(word, gradient)
-                _adapt(context, gradient)
-            cost += batch_cost
+                    w, c = load(row_vectors, row * width + k), load(column_vectors, column * width + k)
+                    products += w * c
+                    squares += w * w + c * c
+                fit, length = two_totals(products, squares)
+                fits, lengths = where(1 << index, splat(fit + biases), fits), where(1 << index, splat(length), lengths)
+            weights, errors = exp(at_most((targets - log_x_max) * power, 0)), fits - targets
+            cost += total(weights * errors * errors)
+            gradients = weights * at_least(at_most(errors, ERROR_CLIP), -ERROR_CLIP)
+            rates_here = rate / at_least(weights * lengths * rate, 1)
+            pulls, shrinks = gradients * rates_here, weights * decay * rates_here
+            for index in range(size):
+                row, column = slots_of(own[np.uint64(batch + index)])
+                word, context = row_scalars[np.uint64(row)], column_scalars[np.uint64(column)]
+                pull, shrink = splat(lane(pulls, index)), splat(lane(shrinks, index))
+                word_pull, word_keep = pull * word[VECTOR_STEP], 1 - shrink * word[VECTOR_STEP]
+                context_pull, context_keep = pull * context[VECTOR_STEP], 1 - shrink * context[VECTOR_STEP]
+                for k in range(0, width, WIDTH):
+                    w, c = load(row_vectors, row * width + k), load(column_vectors, column * width + k)
+                    store(row_vectors, row * width + k, w * word_keep - c * word_pull)
+                    store(column_vectors, column * width + k, c * context_keep - w * context_pull)
+                _adapt(word, lane(gradients, index))
+                _adapt(context, lane(gradients, index))
         costs[row_block] += cost
 
 

@@ -24,6 +24,11 @@ def padded(count: int) -> int:
     return -(-count // WIDTH) * WIDTH
 
 
+def chunks_of(width: int) -> tuple[bool, ...]:
+    """The `Chunks` argument for rows of this padded width."""
+    return (True,) * (width // WIDTH)
+
+
 class _LanesType(types.Type):
     def __init__(self) -> None:
         super().__init__("lanes")
@@ -122,6 +127,20 @@ def splat(builder: Any, value: Any) -> Any:
 @instruction(types.float32, lanes)
 def total(builder: Any, values: Any) -> Any:
     return call(builder, "llvm.vector.reduce.fadd.v16f32", _FLOAT, _FLOAT(-0.0), values, fastmath=("reassoc",))
+
+
+@instruction(types.UniTuple(types.float32, 2), lanes, lanes)
+def two_totals(builder: Any, first: Any, second: Any) -> Any:
+    """The `total` of each, for little more than the price of one."""
+
+    def shuffled(left: Any, right: Any, positions: list[int]) -> Any:
+        return builder.shuffle_vector(left, right, _INTS(positions))
+
+    low = [*range(WIDTH // 2), *range(WIDTH, WIDTH + WIDTH // 2)]
+    sums = builder.fadd(shuffled(first, second, low), shuffled(first, second, [at + WIDTH // 2 for at in low]))
+    for distance in (4, 2, 1):
+        sums = builder.fadd(sums, shuffled(sums, sums, [at ^ distance for at in range(WIDTH)]))
+    return cgutils.pack_array(builder, [builder.extract_element(sums, _INT(at)) for at in (0, WIDTH // 2)])
 
 
 def _shifted(builder: Any, values: Any, by: int) -> Any:

@@ -1,41 +1,44 @@
 """A growing orthonormal basis of long vectors. Products run on fixed ranges of coordinates, and are summed in order."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 
+from embedtool.kernels import blocks
 from embedtool.kernels.lanes import WIDTH, padded
 from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.workspace import zeros
 
 _LOST = 1e-6  # of a block's length: what is left of a direction that lay within the basis
 _CLEAN = 0.1  # after a pass that leaves less than this of a direction, its rounding errors need another
+_COORDINATES = 4096  # in a range, so that its piece of a block stays in cache
 
 
 class Basis:
+    """Vectors are added WIDTH at a time. `rotate` may leave a block part empty: those vectors are zeros."""
+
     def __init__(self, engine: Engine, size: int, capacity: int, random: np.random.Generator) -> None:
         self._engine, self._size, self._random = engine, size, random
         self.capacity, self.length = capacity, 0
-        self._spans = spans(size, max(2048, -(-size // 64)))
+        self._spans = spans(size, -(-size // padded(-(-size // _COORDINATES))))
         self._groups = spans(len(self._spans), -(-len(self._spans) // engine.workers))
-        self._parts = [np.empty((capacity, span.stop - span.start), np.float32) for span in self._spans]
+        self._parts = [zeros((capacity // WIDTH, span.stop - span.start, WIDTH)) for span in self._spans]
 
     def random_block(self) -> np.ndarray:
         return self._random.random((self._size, WIDTH), np.float32) - np.float32(0.5)
 
-    def _each(self, function: object, block: np.ndarray) -> list[np.ndarray]:
-        """function(part of the basis, the same coordinates of the block), for each range."""
+    def _each(self, function: Callable[[np.ndarray, np.ndarray], Any], block: np.ndarray) -> list[Any]:
+        """function(a range of the basis, the same range of the block), for every range."""
 
-        def run(group: slice) -> list[np.ndarray]:
-            pairs = zip(self._parts[group], self._spans[group], strict=True)
-            return [function(part, block[span]) for part, span in pairs]  # type: ignore[operator]
+        def run(group: slice) -> list[Any]:
+            return [function(part, block[span]) for part, span in zip(self._parts[group], self._spans[group], strict=True)]
 
         return [result for results in self._engine.run(run, zip(self._groups)) for result in results]
 
-    def _sum(self, function: object, block: np.ndarray) -> np.ndarray:
-        return np.sum(self._each(function, block), 0, float)
-
     def append(self, block: np.ndarray) -> None:
-        rows = slice(self.length, self.length + WIDTH)
-        self._each(lambda part, piece: np.copyto(part[rows], piece.T), block)
+        self._each(lambda part, piece: np.copyto(part[self.length // WIDTH], piece), block)
         self.length += WIDTH
 
     def orthonormal(self, block: np.ndarray, recent: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -54,8 +57,7 @@ class Basis:
                 coefficients, residual_gram = coefficients + removed, gram
             squares, axes = np.linalg.eigh(gram)
             lost = squares <= _LOST**2 * scale
-            turn = (axes / np.sqrt(np.where(lost, np.inf, squares))).astype(np.float32)
-            self._each(lambda _, piece, turn=turn: np.copyto(piece, piece @ turn), block)
+            self._each(partial(_turn, (axes / np.sqrt(np.where(lost, np.inf, squares))).astype(np.float32)), block)
             if not lost.any() and squares[0] > _CLEAN**2 * before:
                 return block, coefficients, residual_gram
             block[:, lost] = self.random_block()[:, lost] / np.sqrt(self._size / 12)
@@ -63,24 +65,43 @@ class Basis:
 
     def _subtract(self, block: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
         """Remove the block's components along the vectors from `first` on. Returns them, and the rest's Gram matrix."""
-        rows = slice(first, self.length)
-        components = self._sum(lambda part, piece: part[rows] @ piece, block).astype(np.float32)
+        used = slice(first // WIDTH, self.length // WIDTH)
 
-        def subtract(part: np.ndarray, piece: np.ndarray) -> np.ndarray:
-            piece -= part[rows].T @ components
+        def measure(part: np.ndarray, piece: np.ndarray) -> np.ndarray:
+            found = np.empty((self.length - first, WIDTH), np.float32)
+            blocks.components(part[used], piece, found)
+            return found
+
+        def remove(part: np.ndarray, piece: np.ndarray) -> np.ndarray:
+            blocks.subtract(part[used], components, piece)
             precise = piece.astype(float)
             return precise.T @ precise
 
-        return components, self._sum(subtract, block)
+        components = np.sum(self._each(measure, block), 0, float).astype(np.float32)
+        return components, np.sum(self._each(remove, block), 0)
 
     def rotate(self, first: int, combinations: np.ndarray) -> None:
         """Replace the vectors from `first` on by these combinations of them."""
-        weights, old = np.ascontiguousarray(combinations.T, np.float32), slice(first, self.length)
-        self.length = first + len(weights)
-        self._each(lambda part, _: np.copyto(part[first : self.length], weights @ part[old]), np.empty((self._size, 0)))
+        count, old = combinations.shape[1], slice(first // WIDTH, self.length // WIDTH)
+        weights = np.pad(combinations, [(0, 0), (0, padded(count) - count)]).astype(np.float32)
+        self.length = first + padded(count)
 
-    def columns(self, order: np.ndarray) -> np.ndarray:
+        def combine(part: np.ndarray, _: np.ndarray) -> None:
+            combined = (_side_by_side(part[old]) @ weights).reshape(part.shape[1], -1, WIDTH)
+            part[old.start : self.length // WIDTH] = combined.swapaxes(0, 1)
+
+        self._each(combine, np.empty((self._size, 0)))
+
+    def columns(self, chosen: np.ndarray) -> np.ndarray:
         """These vectors as columns, padded with zeros to lanes."""
-        columns = zeros((self._size, padded(len(order))))
-        self._each(lambda part, piece: np.copyto(piece[:, : len(order)], part[order].T), columns)
+        columns, used = zeros((self._size, padded(len(chosen)))), self.length // WIDTH
+        self._each(lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)), columns)
         return columns
+
+
+def _side_by_side(part: np.ndarray) -> np.ndarray:
+    return part.swapaxes(0, 1).reshape(part.shape[1], -1)
+
+
+def _turn(matrix: np.ndarray, _part: np.ndarray, piece: np.ndarray) -> None:
+    piece[:] = piece @ matrix

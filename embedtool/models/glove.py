@@ -13,18 +13,20 @@ import numpy as np
 from embedtool.errors import EmbedtoolError
 from embedtool.kernels import glove as kernels
 from embedtool.kernels.glove import BIAS, BIAS_STEP, SCALARS, VECTOR_STEP
-from embedtool.kernels.lanes import padded
+from embedtool.kernels.lanes import chunks_of, padded
 from embedtool.models.iterative import Earlier, Iterative, Sink
 from embedtool.models.selection import Selection
-from embedtool.models.tiling import Side, Tiling
+from embedtool.models.tiling import Tiling
 from embedtool.runtime.engine import Engine
 from embedtool.settings import Glove
 
 log = logging.getLogger(__name__)
 
-_CACHE_BYTES = 2**19  # for a tile's two blocks of vectors
+_CACHE_BYTES = 2**20  # for a tile's two blocks of vectors
 _SMALLEST_TILE = 2**11
 _FIRST_BIAS_STEP = 0.3
+_WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
+_COMMON_PART_REMOVED = 0.6
 _SIDES = ("center", "context")
 
 
@@ -58,8 +60,9 @@ class GloveModel(Iterative):
 
     def sweep(self, **where: int) -> Iterator[int]:
         settings, tiling = self.settings, self.tiling
-        done = (self.position.iteration + np.arange(tiling.blocks) / tiling.blocks) / self.iterations
-        rule = settings.learning_rate * (1 - done), math.log(settings.x_max), settings.power, settings.weight_decay
+        done = (self.position.iteration + (np.arange(tiling.blocks) + 0.5) / tiling.blocks) / self.iterations
+        rates = settings.learning_rate * (1 - done) * np.minimum(done / _WARM_UP, 1)
+        rule = rates, math.log(settings.x_max), settings.power, settings.weight_decay, chunks_of(self._width)
         return tiling.sweep(
             kernels.descend,
             self.state,
@@ -84,14 +87,14 @@ class GloveModel(Iterative):
             )
 
     def results(self, sink: Sink) -> dict[str, Any]:
-        both = 0
+        both = np.zeros((len(self.tiling.rows.positions), self.settings.dim), np.float32)
         for name, side in self._sides.items():
             vectors = side.collect(self.state[name], self.settings.dim)
             sink.save(f"{name}_vectors.npy", vectors)
             sink.save(f"{name}_biases.npy", side.collect(self.state[f"{name}_scalars"][..., BIAS]))
-            both = both + vectors
+            both += vectors
         self._require_finite(np.square(both).sum())
-        sink.save("word_vectors.npy", _without_frequency(both, self.tiling.rows))
+        sink.save("word_vectors.npy", _without_frequency(both))
         return {"dimensions": self.settings.dim}
 
 
@@ -104,5 +107,11 @@ def _copy_known(earlier: Earlier, name: str, vectors: np.ndarray, scalars: np.nd
         vectors[known] = earlier.arrays["word_vectors.npy"][earlier.rows[known]] / 2
 
 
-def _without_frequency(vectors: np.ndarray, side: Side) -> np.ndarray:
+def _without_frequency(vectors: np.ndarray) -> np.ndarray:
+    """Shrink the mean and the first principal component, which mostly tell how frequent a word is (Mu and Viswanath)."""
+    centred = vectors - vectors.mean(0, float).astype(np.float32)
+    direction = np.linalg.eigh(centred.T @ centred)[1][:, -1:]
+    centred -= centred @ direction @ direction.T
+    vectors *= 1 - _COMMON_PART_REMOVED
+    vectors += _COMMON_PART_REMOVED * centred
     return vectors

@@ -11,7 +11,7 @@ from embedtool.runtime.engine import Engine
 
 Operator = Callable[[np.ndarray], np.ndarray]
 
-_ACCURACY = 4e-5  # the estimated relative error at which an eigenvalue is accepted
+_ACCURACY = 2e-4  # accepted bound on an eigenvalue's relative error; real errors are ten or more times smaller
 _TRUSTED = 2e-3  # of a run's largest eigenvalue; float32 blurs those below, so a later run finds them
 _REPEATED = 2e-3  # the relative width of a cluster that a block might not have seen the whole of
 _MOST_RESTARTS = 200
@@ -19,7 +19,7 @@ _MOST_RESTARTS = 200
 
 def basis_size(count: int) -> int:
     """The most vectors that are held while finding `count` eigenpairs."""
-    return padded(3 * count) + 8 * WIDTH
+    return padded(3 * count) + 12 * WIDTH
 
 
 def largest(
@@ -30,14 +30,15 @@ def largest(
     The vectors are columns, padded with zeros to lanes. One run cannot see values far below its largest, or more than
     WIDTH copies of one value. So it keeps only what it is sure of, and the next run starts orthogonal to that.
     """
-    basis, values = Basis(engine, size, basis_size(count), np.random.default_rng(seed)), np.empty(0)
+    basis = Basis(engine, size, basis_size(count), np.random.default_rng(seed))
+    values, places = np.empty(0), np.empty(0, np.int64)
     while len(values) < count:
-        floor = negligible * values[0] if len(values) else 0.0
+        first, floor = basis.length, negligible * values[0] if len(values) else 0.0
         if not len(found := _Run(basis, operator, count - len(values), floor).solve()):
             break
-        values = np.append(values, found)
+        values, places = np.append(values, found), np.append(places, first + np.arange(len(found)))
     order = np.argsort(-values, kind="stable")
-    return values[order], basis.columns(order)
+    return values[order], basis.columns(places[order])
 
 
 class _Run:
@@ -52,7 +53,7 @@ class _Run:
         """Leave the eigenvectors that this run is sure of in the basis, and return their values."""
         basis, recent = self._basis, 0
         block = basis.orthonormal(self._operator(basis.orthonormal(basis.random_block())[0]))[0]
-        check_at = 2 * self._count + 2 * WIDTH
+        check_at = 2.25 * self._count + 4 * WIDTH
         for _ in range(_MOST_RESTARTS):
             while True:
                 basis.append(block)
@@ -67,10 +68,10 @@ class _Run:
                     if not unsettled:
                         basis.rotate(self._first, vectors[:, :sure])
                         return values[:sure]
-                    check_at = length + 0.9 * unsettled
+                    check_at = length + 1.6 * unsettled
                     if full:
                         break
-            kept = min(self._count + (length - self._count) // 3, length - 2 * WIDTH)
+            kept = min(padded(self._count + (length - self._count) // 3), length - 2 * WIDTH)
             basis.rotate(self._first, vectors[:, :kept])
             self._projection[:] = np.diag(np.pad(values[:kept], (0, len(self._projection) - kept)))
             recent, check_at = 0, check_at - (length - kept)
@@ -86,6 +87,6 @@ class _Run:
         errors = squared_residuals / np.maximum(gaps, np.sqrt(squared_residuals))
         unsettled = int(np.sum(errors > _ACCURACY * values[:sure]))
         crowded = np.flatnonzero(values[WIDTH - 1 : sure] > (1 - _REPEATED) * values[: max(sure - WIDTH + 1, 0)])
-        if len(crowded) and values[sure - 1] < (1 - _ACCURACY) * values[crowded[0]]:
+        if len(crowded) and values[sure - 1] < (1 - _ACCURACY / 4) * values[crowded[0]]:
             sure = int(crowded[0]) + WIDTH
         return sure, unsettled

@@ -1,29 +1,7 @@
 """Latent Dirichlet allocation (Blei, Ng and Jordan, 2003), by collapsed Gibbs sampling."""
 
-import os
-from collections.abc import Iterator
-from typing import Any
 
-import numpy as np
-
-from embedtool.errors import EmbedtoolError
-from embedtool.kernels.draw import topics_by_rank
-from embedtool.kernels.gibbs_start import first_topics
-from embedtool.kernels.random import seeds
-from embedtool.models import samplers, topics
-from embedtool.models.iterative import Earlier, Iterative, Sink
-from embedtool.models.priors import Evidence, Histogram
-from embedtool.models.selection import Selection
-from embedtool.models.tiling import Side, Tiling
-from embedtool.runtime.engine import Engine, Output, spans
-from embedtool.runtime.matrix import Matrix
-from embedtool.settings import Lda
-
-_ALPHA_SUM = 5.0
-_MEASURE_EVERY = 10
-_ANNEALED_SHARE = float(os.environ.get("AS", 0.7))  # of the sweeps
-_HOT_ALPHA, _HOT_BETA = float(os.environ.get("HA", 1)), float(os.environ.get("HB", 10))
-_AVERAGED_SHARE, _AVERAGED_SAMPLES = float(os.environ.get("VS", 0.2)), int(os.environ.get("VN", 8))
+_LARGEST_ALPHA, _LARGEST_ALPHA_SUM, _ALPHA_SUM_PER_TOKEN = 0.5, 50.0, 0.5  # the default, by a document's mean length
 _LISTED_CELLS = 2**20
 
 
@@ -42,7 +20,7 @@ class LdaModel(Iterative):
         _require_tokens(counts)
         wanted = topics.wanted_blocks(counts.total)
         self.tiling = Tiling(
-            engine, counts, int(os.environ.get("P", 0)) or wanted, self.sampler.order, settings.seed, tokens=True
+            engine, counts, wanted, self.sampler.order, settings.seed, tokens=True
         )
         self._sides = {"documents": self.tiling.rows, "words": self.tiling.columns}
         self._by_rank = topics_by_rank(settings.topics, self._width)
@@ -50,7 +28,8 @@ class LdaModel(Iterative):
 
     def start(self, earlier: Earlier | None) -> None:
         settings, space, tiling = self.settings, self.engine.space, self.tiling
-        alpha = np.full(settings.topics, settings.alpha or _ALPHA_SUM / settings.topics)
+        alpha_sum = min(_ALPHA_SUM_PER_TOKEN * self._counts.total / self._counts.filled_rows, _LARGEST_ALPHA_SUM)
+        alpha = np.full(settings.topics, settings.alpha or min(alpha_sum / settings.topics, _LARGEST_ALPHA))
         beta, cumulative = np.array([settings.beta]), np.empty((0, 0, 0), np.float32)
         if earlier:
             shares = topics.earlier_topics_of_words(earlier)
@@ -86,43 +65,40 @@ class LdaModel(Iterative):
         self.state["totals"] = self.state["totals"] + self.state["changes"].sum(0)[: self.settings.topics]
         self.state["changes"] = self.engine.space.array((self.tiling.blocks, self._width), np.int32)
 
-    def _heat(self) -> float:
-        """From 1 down to 0: how far the priors are raised, so that tokens move freely while the topics take shape."""
-        if self.state["keep_numbers"][0]:
-            return 0.0
-        return max(1 - (self.position.iteration + 1) / (_ANNEALED_SHARE * self.iterations), 0.0)
+    @property
+    def _phases(self) -> Phases:
+        tokens_per_cell = self._counts.total / (self._words * self.settings.topics)
+        return Phases(self.iterations, self.settings.optimize_every, not self.state["keep_numbers"][0], tokens_per_cell)
 
     def sweep(self, **where: int) -> Iterator[int]:
-        state, heat, padding = self.state, self._heat(), (0, self._width - self.settings.topics)
-        alpha = np.pad(state["alpha"] * _HOT_ALPHA**heat, padding).astype(np.float32)
-        beta = float(state["beta"][0] * _HOT_BETA**heat)
+        state, padding = self.state, (0, self._width - self.settings.topics)
+        alpha_factor, beta_factor = self._phases.raised(self.position.iteration, state["beta"][0])
+        alpha, beta = np.pad(state["alpha"] * alpha_factor, padding).astype(np.float32), state["beta"][0] * beta_factor
+        quench = bool(self._phases.quenches(self.position.iteration))
         totals = np.pad(state["totals"].astype(np.float32), padding, constant_values=np.inf)
         return self.tiling.sweep(
             self.sampler.sample,
             state,
             ["topics", "documents", "changes", "seeds"],
             ["words"],
-            lambda _: (totals, alpha, beta, self._words * beta, self._by_rank),
+            lambda _: (totals, alpha, beta, self._words * beta, quench, self._by_rank),
             seconds_per_entry=self.sampler.seconds_per_token,
             **where,
         )
 
     def finish_iteration(self) -> float | None:
         self._gather_totals()
-        state, done, every = self.state, self.position.iteration + 1, self.settings.optimize_every
-        left, spacing = self.iterations - done, max(int(_AVERAGED_SHARE * self.iterations / _AVERAGED_SAMPLES), 1)
-        if left % spacing == 0 and left < min(spacing * _AVERAGED_SAMPLES, _AVERAGED_SHARE * self.iterations):
+        state, phases, sweep = self.state, self._phases, self.position.iteration
+        if phases.is_sample(sweep):
             self._add_sample()
-        optimize = every and left and done % every == 0 and (done >= float(os.environ.get("OS", 0.1)) * self.iterations)
-        if not (optimize or done == 1 or done % _MEASURE_EVERY == 0 or not left):
+        if not phases.measures(sweep):
             return None
         document_topics, word_topics = (self._histogram(name) for name in self._sides)
         evidence = Evidence(
             document_topics, self._lengths, word_topics.pooled(), Histogram.of_values(state["totals"]), self._words
         )
-        if optimize:
-            state["alpha"], beta = evidence.better_priors(state["alpha"], state["beta"])
-            state["beta"] = state["beta"] if self._heat() and not os.environ.get("OB") else beta
+        if phases.optimizes(sweep):
+            state["alpha"], state["beta"] = evidence.better_priors(state["alpha"], state["beta"])
         return evidence.log_likelihood(state["alpha"], state["beta"]) / self._counts.total
 
     def _row_spans(self, rows: int) -> list[slice]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from embedtool.kernels import em
-from embedtool.kernels.lanes import padded
+from embedtool.kernels.lanes import chunks_of, padded
 from embedtool.models import topics
 from embedtool.models.iterative import Earlier, Iterative, Sink
 from embedtool.models.selection import Selection
@@ -62,13 +62,13 @@ class PlsaModel(Iterative):
         }
 
     def sweep(self, **where: int) -> Iterator[int]:
-        state, counts = self.state, self.tiling.counts
+        state, counts, chunks = self.state, self.tiling.counts, chunks_of(self._width)
         return self.tiling.sweep(
             em.expect,
             state,
             ["document_pulls", "likelihoods"],
             ["word_pulls"],
-            lambda square: (counts[square.rows], state["documents"][square.rows], state["words"][square.columns]),
+            lambda square: (counts[square.rows], state["documents"][square.rows], state["words"][square.columns], chunks),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
             **where,
         )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from embedtool.kernels import gibbs_dense, gibbs_sparse
-from embedtool.kernels.lanes import WIDTH, padded
+from embedtool.kernels.lanes import WIDTH, chunks_of, padded
 from embedtool.models.tiling import Order, Side
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
@@ -30,7 +30,7 @@ class Dense:
         return engine.space.array((side.blocks, side.size, self.width), np.int32)
 
     def sample(self, *arguments: Any) -> None:
-        gibbs_dense.sample(*arguments, self.in_flight, zeros((2, self.width)))  # type: ignore[call-arg]
+        gibbs_dense.sample(*arguments, self.in_flight, zeros((2, self.width)), chunks_of(self.width))  # type: ignore[call-arg]
 
     def counts(self, table: np.ndarray, _size: int, positions: np.ndarray) -> Matrix:
         listed = _room(len(positions), self.width)

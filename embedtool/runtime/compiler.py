@@ -20,9 +20,13 @@ from numba.core.registry import cpu_target
 log = logging.getLogger(__name__)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A kernel's last argument may be a tuple with an element for each chunk of lanes in a row. The kernel is compiled for
+# each length, so its loops over a row unroll, which saves about a quarter of its time.
+Chunks = tuple[bool, ...]
+
 # Kernels allocate nothing, so they need no reference counting. These fastmath flags keep NaN and infinity visible.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "nsz"}}
-_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_SCALARS: dict[Any, Any] = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 _loading = threading.Lock()
 
 
@@ -40,13 +44,15 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function)
         self._function = function
-        self._compiled: Callable[..., Any] | None = None
+        self._has_chunks = Chunks in function.__annotations__.values()
+        self._compiled: dict[int, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        if self._compiled is None:
+        chunks = len(arguments[-1]) if self._has_chunks else 0
+        if chunks not in self._compiled:
             with _loading:
-                self._compiled = self._compiled or _compile(self._function)
-        return self._compiled(*arguments)
+                self._compiled[chunks] = self._compiled.get(chunks) or _compile(self._function, chunks)
+        return self._compiled[chunks](*arguments)
 
     def __reduce__(self) -> str:
         return self._function.__qualname__
@@ -87,19 +93,20 @@ class _Cache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+def _compile(function: Callable[..., Any], chunks: int) -> Callable[..., Any]:
     annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     if directory := _cache_directory():
         # The setting is global, and the program that imported us may have its own.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(directory)
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(directory / str(chunks))
         try:
             dispatcher._cache = _Cache(function)
         finally:
             numba.config.CACHE_DIR = theirs
     else:
         _announce("compiling for this processor; set NUMBA_CACHE_DIR to a writable folder to keep the result")
-    dispatcher.compile(tuple(_SCALARS.get(kind) or kind.__metadata__[0] for kind in annotations))
+    known = _SCALARS | {Chunks: numba.types.UniTuple(numba.boolean, chunks)}
+    dispatcher.compile(tuple(known.get(kind) or kind.__metadata__[0] for kind in annotations))
     dispatcher.disable_compile()
     return dispatcher
 
