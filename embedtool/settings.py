@@ -171,9 +171,9 @@ class Plsa(Seeded):
 @dataclass(frozen=True, kw_only=True)
 class Lda(Seeded):
     topics: int = _topics()
-    iterations: int = setting(500, "Gibbs sweeps over the tokens.", int, min=1)
+    iterations: int = setting(400, "Gibbs sweeps over the tokens.", int, min=1)
     alpha: float | None = setting(
-        None, "The prior on each topic in a document, to start with.  [default: 5 / topics]", float, min=1e-6, max=1e6
+        None, "The prior on each topic in a document, to start with.  [default: by the documents' length]", float, min=1e-6, max=1e6
     )
     beta: float = setting(0.01, "The prior on each word in a topic, to start with.", float, min=1e-6, max=1e6)
     optimize_every: int = setting(10, "Sweeps between updates of the priors; 0 fixes them.", int, min=0)

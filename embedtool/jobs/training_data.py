@@ -38,6 +38,8 @@ def open_counts(
         count.require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
         if not folder.has(matrix):
             raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; count again with --matrix {matrix} or both")
+        unused = ("documents/", "rare/", "doc_ids") if matrix == "cooccurrence" else ("cooccurrence/",)
+        folder.verify(*(name for name in folder.manifest.files if not name.startswith(unused)))
         return folder
     recipe = count.Recipe.of(options)
     sources = count.find_text(arguments, recipe.reading, head)

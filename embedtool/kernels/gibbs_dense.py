@@ -5,7 +5,7 @@ import numpy as np
 from embedtool.kernels.bits import lowest_bit
 from embedtool.kernels.draw import mass, rank
 from embedtool.kernels.lanes import WIDTH, load, splat, store
-from embedtool.kernels.maths import at_least, exp, log, prefetch_row
+from embedtool.kernels.maths import prefetch_row
 from embedtool.kernels.random import uniform
 from embedtool.kernels.tiles import slots_of, unpack
 from embedtool.kernels.types import (
@@ -38,7 +38,7 @@ def sample(
     """Draw each token's topic k in proportion to (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta).
 
     n_k is `totals` plus the row block's own `changes`. `in_flight` tokens leave the counts, are drawn and return
-    together, so that none waits for the one before it. `work` has two rows.
+    together, so that none waits for the one before it. `quench` squares the word's factor. `work` has two rows.
     """
     width = len(chunks) * WIDTH
     inverses, running = work[0], work[1]

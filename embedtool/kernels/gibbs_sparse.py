@@ -87,7 +87,7 @@ def sample(
 
     A tile's tokens come word by word. The word's counts are spread into `word_counts`, which starts and ends as zeros,
     and phi and the sum of the second term are kept up to date. So most draws touch only the document's own topics.
-    `work` has two rows.
+    `quench` squares phi. `work` has two rows.
     """
     phi, running = work[0], work[1]
     for tile in range(len(tiles)):

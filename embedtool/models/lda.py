@@ -1,5 +1,23 @@
 """Latent Dirichlet allocation (Blei, Ng and Jordan, 2003), by collapsed Gibbs sampling."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from embedtool.errors import EmbedtoolError
+from embedtool.kernels.draw import topics_by_rank
+from embedtool.kernels.gibbs_start import first_topics
+from embedtool.kernels.random import seeds
+from embedtool.models import samplers, topics
+from embedtool.models.iterative import Earlier, Iterative, Sink
+from embedtool.models.phases import Phases
+from embedtool.models.priors import Evidence, Histogram
+from embedtool.models.selection import Selection
+from embedtool.models.tiling import Side, Tiling
+from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.matrix import Matrix
+from embedtool.settings import Lda
 
 _LARGEST_ALPHA, _LARGEST_ALPHA_SUM, _ALPHA_SUM_PER_TOKEN = 0.5, 50.0, 0.5  # the default, by a document's mean length
 _LISTED_CELLS = 2**20
@@ -17,7 +35,7 @@ class LdaModel(Iterative):
         engine.space.reserve(
             4 * self._words * self._width * 4, f"LDA with {self._words:,} words and --topics {settings.topics}"
         )
-        _require_tokens(counts)
+        _require_tokens(engine, counts)
         wanted = topics.wanted_blocks(counts.total)
         self.tiling = Tiling(
             engine, counts, wanted, self.sampler.order, settings.seed, tokens=True
@@ -141,9 +159,13 @@ class LdaModel(Iterative):
         )
 
 
-def _require_tokens(counts: Selection) -> None:
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((values != np.rint(values)).any())
+
+
+def _require_tokens(engine: Engine, counts: Selection) -> None:
     data = counts.matrix.data
-    if any((data[span] != np.rint(data[span])).any() for span in spans(len(data), _LISTED_CELLS)):
+    if any(engine.run(_has_fractions, [(data[span],) for span in spans(len(data), 2**22)])):
         raise EmbedtoolError(
             "LDA needs whole counts, and this matrix holds fractions; train-plsa and train-lsa take it"
         )

@@ -47,7 +47,7 @@ class PlsaModel(Iterative):
         if earlier:
             weights = topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
         weights *= self._counts.column_sums[:, None].astype(np.float32)
-        weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, weights) ** np.float32(self.settings.tempering)
+        weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self.settings.tempering)
         words = space.share(self.tiling.columns.arrange(weights, self._width))
         documents = space.array((rows.blocks, rows.size, self._width))
         self.engine.run(_even_mixes, [(Output(block), count, self.settings.tempering) for block in documents])
@@ -97,7 +97,7 @@ class PlsaModel(Iterative):
         sizes, words = self.state["sizes"][order], self.tiling.columns.collect(self.state["words"]).take(order, 1)
         if power != 1:
             words **= np.float32(power)
-        summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, words), sizes)
+        summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, out=words), sizes)
         if self.settings.matrix == "documents":
             prior = document_prior(sizes / sizes.sum())
             topics.save_mixes(self.engine, sink, self.tiling.rows, self.state["documents"], order, prior, power)

@@ -116,7 +116,7 @@ class FoldIn(NamedTuple):
         tolerance: float = 1e-3,
     ) -> "FoldIn":
         words = zeros((topic_words.shape[1], padded(len(topic_words))))
-        real = np.maximum(topic_words.T, em.FLOOR, words[:, : len(topic_words)])
+        real = np.maximum(topic_words.T, em.FLOOR, out=words[:, : len(topic_words)])
         if power != 1:
             real **= np.float32(power)
         return cls(words, prior.astype(np.float32), power, iterations, tolerance)

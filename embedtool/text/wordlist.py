@@ -1,5 +1,6 @@
 """Small text files that go with a corpus: stop lists, vocabularies, queries and test sets."""
 
+import re
 from pathlib import Path
 
 from embedtool.errors import EmbedtoolError
@@ -25,7 +26,7 @@ def read_vocabulary(path: Path) -> tuple[list[str], list[int] | None]:
         lines.pop()
     if not 0 < len(lines) <= MAX_VOCABULARY:
         raise EmbedtoolError(f"{path} has {len(lines):,} words; a vocabulary holds 1 to {MAX_VOCABULARY:,}")
-    rows = [line.split() for line in lines]
+    rows = [re.split("[ \t]+", line.strip(" \t")) for line in lines]  # Stanford's words can hold other white space
     counted = all(len(row) == 2 and row[1].isascii() and row[1].isdigit() and len(row[1]) < 19 for row in rows)
     words = [row[0] for row in rows] if counted else [line.strip() for line in lines]
     first_lines: dict[str, int] = {}
