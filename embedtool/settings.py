@@ -165,7 +165,13 @@ class Plsa(Seeded):
     tolerance: float = setting(
         1e-4, "Stop when an iteration gains less than this per token; 0 runs them all.", float, min=0
     )
-    tempering: float = setting(0.8, "The exponent of tempered EM; 1 is plain EM.", float, min=0, max=1, min_open=True)
+    tempering: float | None = setting(
+        None,
+        "The exponent of tempered EM; 1 is plain EM.  [default: by the matrix's size]",
+        float,
+        min=0.5,
+        max=1,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -53,9 +53,9 @@ def train(kind: str, arguments: Sequence[str], head: bytes, output: Path | None,
         else:
             model = _ITERATIVE[kind](job.engine, data.counts, settings)
             identity = {"version": VERSION, **settings.recorded(), **_sources(data, matrix, earlier)}
-            checkpointer = Checkpointer(job, checkpoints, identity | {"iterations": model.iterations})
+            checkpointer = Checkpointer(job, checkpoints, identity | model.resolved())
             checkpointer.train(model, _matched(earlier, data.words) if earlier else None, settings.seed)
-            recorded |= {"iterations": model.iterations, "init_from": checkpoints.recorded()["init_from"]}
+            recorded |= model.resolved() | {"init_from": checkpoints.recorded()["init_from"]}
             try:
                 _publish(job, model, data, recorded, index=index)
             except Interrupted:

@@ -66,6 +66,10 @@ class Iterative(ABC):
     def results(self, sink: Sink) -> dict[str, Any]:
         """Save the model's arrays, and return figures for its manifest."""
 
+    def resolved(self) -> dict[str, Any]:
+        """The values of settings whose defaults depend on the data."""
+        return {}
+
     def converged(self) -> bool:
         return False
 

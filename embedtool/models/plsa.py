@@ -5,6 +5,7 @@ that power. Each iteration raises the objective sum n(d,w) ln sum_z (p(z|d) p(w|
 is the log-likelihood.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from embedtool.models.tiling import Tiling
 from embedtool.runtime.engine import Engine, Output
 from embedtool.settings import Plsa
 
+_LEAST_TEMPERING = 0.75
 _WARM_UP = 20  # iterations in which a small gain means that the topics have not parted yet
 _EARLIER_NOISE = 0.01  # lets a word move to a topic that the earlier model had ruled out
 
@@ -28,16 +30,30 @@ def document_prior(shares: np.ndarray) -> np.ndarray:
     return 1e-9 * shares + 1e-20
 
 
+def _tempering_against_noise(counts: Selection) -> float:
+    """The exponent at which topics can follow whatever stands out from sampling noise, and nothing else.
+
+    Near the start, an iteration multiplies a pattern of singular value s in the normalised matrix by tempering (1 + s).
+    Noise alone gives values up to sqrt(rows / tokens) + sqrt(columns / tokens), the Marchenko-Pastur edge.
+    """
+    noise = math.sqrt(counts.filled_rows / counts.total) + math.sqrt(len(counts.kept) / counts.total)
+    return round(max(1 / (1 + noise), _LEAST_TEMPERING), 2)
+
+
 class PlsaModel(Iterative):
     small = ("sizes", "keep_numbers")
 
     def __init__(self, engine: Engine, counts: Selection, settings: Plsa) -> None:
         super().__init__()
         self.engine, self.settings, self.iterations, self._counts = engine, settings, settings.iterations, counts
-        self.objective = "log_likelihood" if settings.tempering == 1 else "tempered_log_likelihood"
+        self._power = settings.tempering or _tempering_against_noise(counts)
+        self.objective = "log_likelihood" if self._power == 1 else "tempered_log_likelihood"
         self._width, words = padded(settings.topics), len(counts.kept)
         engine.space.reserve(5 * words * self._width * 4, f"pLSA with {words:,} words and --topics {settings.topics}")
         self.tiling = Tiling(engine, counts, topics.wanted_blocks(2 * counts.entries), "rows", settings.seed)
+
+    def resolved(self) -> dict[str, Any]:
+        return {"tempering": self._power}
 
     def start(self, earlier: Earlier | None) -> None:
         space, rows, count = self.engine.space, self.tiling.rows, self.settings.topics
@@ -47,10 +63,10 @@ class PlsaModel(Iterative):
         if earlier:
             weights = topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
         weights *= self._counts.column_sums[:, None].astype(np.float32)
-        weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self.settings.tempering)
+        weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self._power)
         words = space.share(self.tiling.columns.arrange(weights, self._width))
         documents = space.array((rows.blocks, rows.size, self._width))
-        self.engine.run(_even_mixes, [(Output(block), count, self.settings.tempering) for block in documents])
+        self.engine.run(_even_mixes, [(Output(block), count, self._power) for block in documents])
         self.state = {
             "words": words,
             "word_pulls": space.array(words.shape),
@@ -74,7 +90,7 @@ class PlsaModel(Iterative):
         )
 
     def finish_iteration(self) -> float:
-        state, power, blocks = self.state, self.settings.tempering, self.tiling.blocks
+        state, power, blocks = self.state, self._power, self.tiling.blocks
         objective = float(state["likelihoods"].sum() / self._counts.total / power)
         state["likelihoods"] = self.engine.space.array((blocks,), np.float64)
         state["block_sizes"] = self.engine.space.array((blocks, self._width), np.float64)
@@ -92,7 +108,7 @@ class PlsaModel(Iterative):
         return bool(gain < self.settings.tolerance and gain <= earlier_gain)
 
     def results(self, sink: Sink) -> dict[str, Any]:
-        count, power = self.settings.topics, 1 / self.settings.tempering
+        count, power = self.settings.topics, 1 / self._power
         order = topics.topic_order(self.state["sizes"][:count], keep_numbers=self.state["keep_numbers"][0])
         sizes, words = self.state["sizes"][order], self.tiling.columns.collect(self.state["words"]).take(order, 1)
         if power != 1:
