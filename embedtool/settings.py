@@ -14,7 +14,7 @@ MAX_DOCUMENTS = 2**28  # 4,096 blocks of 65,536 rows
 MAX_DIMENSIONS = 10_000
 MAX_TOPICS = 50_000  # a token's topic takes 16 bits
 
-LATENT_WEIGHT = 0.6  # in search, against the plain tf-idf cosine
+LATENT_WEIGHTS = {"lsa": 0.65, "plsa": 0.3, "lda": 0.3}  # in search, against the plain tf-idf cosine
 
 
 def setting(default: Any, description: str, kind: type | tuple[str, ...], **details: Any) -> Any:
@@ -100,7 +100,7 @@ class Words(Settings):
 class Window(Settings):
     """How tokens become co-occurrences."""
 
-    window: int = setting(15, "Words each side that count as neighbours.", int, min=1, max=1000)
+    window: int = setting(25, "Words each side that count as neighbours.", int, min=1, max=1000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,7 +179,11 @@ class Lda(Seeded):
     topics: int = _topics()
     iterations: int = setting(400, "Gibbs sweeps over the tokens.", int, min=1)
     alpha: float | None = setting(
-        None, "The prior on each topic in a document, to start with.  [default: by the documents' length]", float, min=1e-6, max=1e6
+        None,
+        "The prior on each topic in a document, to start with.  [default: by the documents' length]",
+        float,
+        min=1e-6,
+        max=1e6,
     )
     beta: float = setting(0.01, "The prior on each word in a topic, to start with.", float, min=1e-6, max=1e6)
     optimize_every: int = setting(10, "Sweeps between updates of the priors; 0 fixes them.", int, min=0)

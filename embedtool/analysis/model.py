@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from embedtool.analysis.neighbours import Neighbour, WordSpace
 from embedtool.errors import EmbedtoolError
 from embedtool.runtime.engine import Engine
-from embedtool.settings import LATENT_WEIGHT, Tokens
+from embedtool.settings import Tokens
 from embedtool.store.folder import MODEL_KINDS, Folder
 from embedtool.text.tokenizer import Tokenizer
 
@@ -81,7 +81,7 @@ class Model:
         return np.ascontiguousarray(self.embedder(self.lexicon.count(_listed(texts))[0]))
 
     def search(
-        self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float = LATENT_WEIGHT
+        self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
     ) -> list["Hit"]:
         """The training documents that best match a query, or that are most like the one with the id `like`."""
         if query is not None and like is None:

@@ -10,12 +10,16 @@ from embedtool.analysis.ranking import best, inverse_lengths
 from embedtool.analysis.word_index import WordIndex
 from embedtool.counting.lexicon import Lexicon
 from embedtool.errors import EmbedtoolError
+from embedtool.runtime.engine import spans
 from embedtool.runtime.matrix import Matrix
+from embedtool.settings import LATENT_WEIGHTS
 
 if TYPE_CHECKING:
     from embedtool.analysis.model import Model
 
 log = logging.getLogger(__name__)
+_FEEDBACK_DOCUMENTS = 3
+_CELLS_AT_ONCE = 2**18
 
 
 class Hit(NamedTuple):
@@ -26,13 +30,16 @@ class Hit(NamedTuple):
 class Searcher:
     def __init__(self, model: "Model") -> None:
         self._model, self._vectors = model, model.doc_vectors
-        self._inverse_lengths = inverse_lengths(self._vectors) * (model.doc_lengths > 0)
+        self._topical = model.kind != "lsa"
+        self._inverse_lengths = (model.doc_lengths > 0) * (
+            np.float32(1) if self._topical else inverse_lengths(self._vectors)
+        )
         self._index = WordIndex(model.folder, len(self._vectors)) if model.folder.has("index") else None
         self._lexicon = (
             Lexicon(model.tokenizer, model.folder.phrases, self._index.words) if self._index else model.lexicon
         )
 
-    def scores(self, queries: Sequence[str], latent_weight: float) -> Iterator[np.ndarray | None]:
+    def scores(self, queries: Sequence[str], latent_weight: float | None = None) -> Iterator[np.ndarray | None]:
         """Every document's score for each query, or None for a query with no known word."""
         counts, unknown = self._lexicon.count(queries)
         if unknown:
@@ -41,14 +48,16 @@ class Searcher:
         trained = self._model.lexicon.count(queries)[0]
         for row, vector in enumerate(self._model.embedder(trained)):
             query, known = counts.part(slice(row, row + 1)), trained.part(slice(row, row + 1)).entries
-            yield self._mixed(vector if known else None, query, latent_weight) if query.entries else None
+            yield self._mixed(vector if known else None, query, latent_weight, feedback=True) if query.entries else None
 
-    def scores_like(self, doc_id: str, latent_weight: float) -> np.ndarray:
+    def scores_like(self, doc_id: str, latent_weight: float | None = None) -> np.ndarray:
         row = self._row(doc_id)
         query = self._index.document(row) if self._index else None
         if not self._inverse_lengths[row] and not (query and query.entries):
             raise EmbedtoolError(f"the document {doc_id} has no known word, so nothing is like it")
-        scores = self._mixed(self._vectors[row] if self._inverse_lengths[row] else None, query, latent_weight)
+        scores = self._mixed(
+            self._vectors[row] if self._inverse_lengths[row] else None, query, latent_weight, feedback=False
+        )
         scores[row] = -np.inf
         return scores
 
@@ -59,15 +68,35 @@ class Searcher:
             raise EmbedtoolError(f"{problem} the id {doc_id}; ids are as in doc_ids.txt, such as {ids[0]}")
         return ids.index(doc_id)
 
-    def _mixed(self, vector: np.ndarray | None, query: Matrix | None, latent_weight: float) -> np.ndarray:
-        if not 0 <= latent_weight <= 1:
-            raise ValueError(f"latent_weight must be from 0 to 1, not {latent_weight}")
-        latent = np.zeros(len(self._vectors), np.float32)
-        if vector is not None:
-            latent = self._vectors @ (vector * inverse_lengths(vector[None])) * self._inverse_lengths
-        if not self._index or query is None or latent_weight == 1:
-            return latent
-        return latent_weight * latent + (1 - latent_weight) * self._index.cosines(query)
+    def _mixed(
+        self, vector: np.ndarray | None, query: Matrix | None, weight: float | None, *, feedback: bool
+    ) -> np.ndarray:
+        """With `feedback`, the latent query moves halfway to its best few documents, which say more than it can."""
+        weight = LATENT_WEIGHTS[self._model.kind] if weight is None else weight
+        if not 0 <= weight <= 1:
+            raise ValueError(f"latent_weight must be from 0 to 1, not {weight}")
+        if self._index and query and weight < 1:
+            plain = (1 - weight) * self._index.cosines(query)
+        else:
+            weight, plain = 1.0, np.zeros(len(self._vectors), np.float32)
+        if vector is None or not weight:
+            return plain
+        latent = self._cosines(self._directions(vector[None])[0])
+        if feedback:
+            leaders = best(np.where(self._inverse_lengths > 0, weight * latent + plain, -np.inf), _FEEDBACK_DOCUMENTS)
+            centre = self._directions(self._vectors[leaders]).sum(0, keepdims=True)
+            latent = (latent + self._cosines(centre[0] * inverse_lengths(centre))) / 2
+        return weight * latent + plain
+
+    def _directions(self, vectors: np.ndarray) -> np.ndarray:
+        """Unit vectors. Topic shares become them by their square roots, so that a minor topic still counts."""
+        return np.sqrt(vectors) if self._topical else vectors * inverse_lengths(vectors)[:, None]
+
+    def _cosines(self, direction: np.ndarray) -> np.ndarray:
+        vectors = self._vectors
+        blocks = (vectors[rows] for rows in spans(len(vectors), _CELLS_AT_ONCE // vectors.shape[1]))
+        products = [(np.sqrt(block) if self._topical else block) @ direction for block in blocks]
+        return np.concatenate(products) * self._inverse_lengths
 
     def hits(self, scores: np.ndarray, top: int) -> list[Hit]:
         rows, ids = best(scores, top), self._model.doc_ids

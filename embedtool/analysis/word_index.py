@@ -14,8 +14,10 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 
+_STOP_WORD_WEIGHT = 0.1  # enough to rank by when a query has no other word
 
-def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection) -> None:
+
+def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection, is_stop_word: np.ndarray) -> None:
     parts = {"": documents}
     if counts.has("rare"):
         rare = counts.matrix("rare", counts.line_count("rare/vocab.txt"), documents.matrix.rows)
@@ -24,6 +26,8 @@ def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection) -> 
     squares = np.zeros(documents.matrix.rows, np.float32)
     for name, part in parts.items():
         idf = inverse_document_frequency(part.column_entries, filled).astype(np.float32)
+        if part is documents:
+            idf[is_stop_word] *= _STOP_WORD_WEIGHT
         draft.save_content(f"index{name}/vocab.txt", counts.content(f"{name}/vocab.txt".lstrip("/")))
         draft.save_matrix(f"index{name}", part.matrix)
         draft.save(f"index{name}/idf.npy", idf)

@@ -9,7 +9,7 @@ import click
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_json, print_table
 from embedtool.errors import UsageError
-from embedtool.settings import LATENT_WEIGHT, Reading
+from embedtool.settings import Reading
 
 
 def _files(name: str, description: str) -> options.Decorator:
@@ -42,9 +42,7 @@ def _files(name: str, description: str) -> options.Decorator:
 @click.option("--per-topic", is_flag=True, help="Print a row for each topic.")
 @click.option("--queries", type=options.PATH, metavar="FILE", help="Queries, one a line, for retrieval precision.")
 @click.option("--qrels", type=options.PATH, metavar="FILE", help="Query, document and grade on each line.")
-@click.option(
-    "--latent-weight", type=options.Finite(0, 1), metavar="X", default=LATENT_WEIGHT, help="As in `embedtool search`."
-)
+@click.option("--latent-weight", type=options.Finite(0, 1), metavar="X", help="As in `embedtool search`.")
 @options.settings(Reading)
 @options.as_json
 @options.run_here

@@ -11,7 +11,7 @@ import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings import LATENT_WEIGHT, Reading
+from embedtool.settings import LATENT_WEIGHTS, Reading
 
 if TYPE_CHECKING:
     from embedtool.analysis.model import Model
@@ -30,15 +30,14 @@ log = logging.getLogger(__name__)
     "--latent-weight",
     type=options.Finite(0, 1),
     metavar="X",
-    default=LATENT_WEIGHT,
-    show_default=True,
-    help="The weight of the latent cosine; the rest goes to the plain tf-idf cosine.",
+    help="The weight of the latent cosine; the rest goes to the plain tf-idf cosine.  "
+    "[default: {lsa} for LSA, {lda} for topics]".format_map(LATENT_WEIGHTS),
 )
 @click.option("--encoding", metavar="NAME", default=Reading.encoding, show_default=True, help="That of --queries.")
 @options.as_json
 @options.run_here
 def search(
-    model: str, query: tuple[str, ...], queries: Path | None, like: str | None, top: int, latent_weight: float,
+    model: str, query: tuple[str, ...], queries: Path | None, like: str | None, top: int, latent_weight: float | None,
     encoding: str, as_json: bool, **_resources: Any,
 ) -> None:  # fmt: skip
     """Find the training documents that best match a query.
@@ -59,7 +58,9 @@ def search(
     print_table(["query", "rank", "doc_id", "score"], rows, as_json=as_json)
 
 
-def _search_file(model: "Model", path: Path, encoding: str, top: int, latent_weight: float) -> Iterator[list["Hit"]]:
+def _search_file(
+    model: "Model", path: Path, encoding: str, top: int, latent_weight: float | None
+) -> Iterator[list["Hit"]]:
     from embedtool.text.wordlist import read_lines
 
     queries, answered = read_lines(path, encoding), False

@@ -41,7 +41,7 @@ class Tests:
     top: int
     queries: Path | None
     qrels: Path | None
-    latent_weight: float
+    latent_weight: float | None
 
 
 def evaluate(paths: Sequence[Path], tests: Tests, options: run.Options) -> list[Scores]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +56,9 @@ class TrainingData:
     engine: Engine
     folder: Folder
     counts: Selection
-    everything: Selection | None
-    removed: dict[str, int]
+    everything: Selection | None = None
+    is_stop_word: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
+    removed: dict[str, int] = field(default_factory=dict)
 
     @property
     def words(self) -> list[str]:
@@ -81,7 +82,7 @@ class TrainingData:
             if summary["empty_documents"]:
                 log.info("%s documents have no word to train on", f"{summary['empty_documents']:,}")
         if self.everything and index:
-            word_index.save(draft, self.engine, folder, self.everything)
+            word_index.save(draft, self.engine, folder, self.everything, self.is_stop_word)
         return summary
 
 
@@ -95,10 +96,11 @@ def of_documents(
             f"the corpus is a single document of {everything.total:,.0f} tokens, and this model learns from the "
             "differences between documents; cut it up with --split-every 200, or see --document"
         )
-    kept, removed = filters.keep_words(everything, _are_stop_words(folder, stop_words), settings)
+    is_stop_word = _are_stop_words(folder, stop_words)
+    kept, removed = filters.keep_words(everything, is_stop_word, settings)
     unfiltered = len(kept) == matrix.columns and not entropy
     chosen = everything if unfiltered else Selection.of(engine, matrix, kept, entropy=entropy)
-    return TrainingData(engine, folder, chosen, everything, removed)
+    return TrainingData(engine, folder, chosen, everything, is_stop_word, removed)
 
 
 def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters, *, entropy: bool) -> TrainingData:
@@ -106,7 +108,7 @@ def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters, *, entro
         if name in settings.given and getattr(settings, name) != keeps_all:
             raise UsageError(f"{flag(name)} filters the word-document matrix; for co-occurrences, count with --vocab")
     matrix = _checked(engine, folder, "cooccurrence", len(folder.words))
-    return TrainingData(engine, folder, Selection.of(engine, matrix, entropy=entropy), None, {})
+    return TrainingData(engine, folder, Selection.of(engine, matrix, entropy=entropy))
 
 
 def _checked(engine: Engine, folder: Folder, name: str, rows: int) -> Matrix:

@@ -15,7 +15,12 @@ Four = tuple[Lanes, Lanes, Lanes, Lanes]
 @inline
 def _add_outer(rows: Four, factors: np.ndarray, at: int, values: Lanes) -> Four:
     a, b, c, d = rows
-    return a + values * factors[at], b + values * factors[at + 1], c + values * factors[at + 2], d + values * factors[at + 3]
+    return (
+        a + values * factors[at],
+        b + values * factors[at + 1],
+        c + values * factors[at + 2],
+        d + values * factors[at + 3],
+    )
 
 
 @inline
@@ -50,5 +55,7 @@ def subtract(basis: Floats3, amounts: Floats2, block: Floats2Out) -> None:
         c, d = _four_rows(amounts, index * WIDTH + 8), _four_rows(amounts, index * WIDTH + 12)
         for coordinate in range(len(block)):
             factors = basis[np.uint64(index), np.uint64(coordinate)]
-            along = (_combine(a, factors, 0) + _combine(b, factors, 4)) + (_combine(c, factors, 8) + _combine(d, factors, 12))
+            along = (_combine(a, factors, 0) + _combine(b, factors, 4)) + (
+                _combine(c, factors, 8) + _combine(d, factors, 12)
+            )
             store(block, coordinate * WIDTH, load(block, coordinate * WIDTH) - along)

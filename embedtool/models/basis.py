@@ -33,7 +33,9 @@ class Basis:
         """function(a range of the basis, the same range of the block), for every range."""
 
         def run(group: slice) -> list[Any]:
-            return [function(part, block[span]) for part, span in zip(self._parts[group], self._spans[group], strict=True)]
+            return [
+                function(part, block[span]) for part, span in zip(self._parts[group], self._spans[group], strict=True)
+            ]
 
         return [result for results in self._engine.run(run, zip(self._groups)) for result in results]
 
@@ -95,7 +97,9 @@ class Basis:
     def columns(self, chosen: np.ndarray) -> np.ndarray:
         """These vectors as columns, padded with zeros to lanes."""
         columns, used = zeros((self._size, padded(len(chosen)))), self.length // WIDTH
-        self._each(lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)), columns)
+        self._each(
+            lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)), columns
+        )
         return columns
 
 

@@ -37,9 +37,7 @@ class LdaModel(Iterative):
         )
         _require_tokens(engine, counts)
         wanted = topics.wanted_blocks(counts.total)
-        self.tiling = Tiling(
-            engine, counts, wanted, self.sampler.order, settings.seed, tokens=True
-        )
+        self.tiling = Tiling(engine, counts, wanted, self.sampler.order, settings.seed, tokens=True)
         self._sides = {"documents": self.tiling.rows, "words": self.tiling.columns}
         self._by_rank = topics_by_rank(settings.topics, self._width)
         self._lengths = Histogram.of_values(counts.row_sums)

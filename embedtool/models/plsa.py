@@ -84,7 +84,12 @@ class PlsaModel(Iterative):
             state,
             ["document_pulls", "likelihoods"],
             ["word_pulls"],
-            lambda square: (counts[square.rows], state["documents"][square.rows], state["words"][square.columns], chunks),
+            lambda square: (
+                counts[square.rows],
+                state["documents"][square.rows],
+                state["words"][square.columns],
+                chunks,
+            ),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
             **where,
         )

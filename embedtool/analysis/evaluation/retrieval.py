@@ -99,7 +99,7 @@ def _relevant_rows(model: "Model", collection: Collection) -> dict[str, list[int
     return relevant
 
 
-def retrieval(model: "Model", collection: Collection, latent_weight: float) -> dict[str, float]:
+def retrieval(model: "Model", collection: Collection, latent_weight: float | None) -> dict[str, float]:
     """Means over the queries. One with no known word finds nothing, and so scores 0."""
     if not model.has_documents:
         raise UnscorableError("it has no documents to retrieve; for those, train LSA, pLSA or LDA on documents")
