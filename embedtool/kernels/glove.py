@@ -11,6 +11,7 @@ from embedtool.runtime.compiler import Chunks, inline, kernel
 BIAS, VECTOR_STEP, BIAS_STEP, SCALARS = 0, 1, 2, 4  # the numbers kept beside each vector
 ERROR_CLIP = np.float32(3)
 VECTOR_ADAPTATION = np.float32(0.003)
+_OVERSHOOT = np.float32(0.5)
 _HALF = np.float32(0.5)
 
 
@@ -23,8 +24,8 @@ def descend(
     """One step for each entry of the tiles, adding f e^2 to its row block's cost.
 
     With e = w . c + b + b~ - ln x and f = min(1, (x / x_max)^power), w moves by -step f (e c + decay w), and c
-    likewise. The errors of WIDTH entries are found together, before any of their steps. A step is at most
-    1 / (f (|w|^2 + |c|^2)), which removes the whole error: a longer one would overshoot.
+    likewise. The errors of WIDTH entries are found together, before any of their steps. f is capped where
+    rate f (|w|^2 + |c|^2) would pass 2, at which a step leaves the error as large as it found it.
     """
     width = len(chunks) * WIDTH
     for tile in range(len(tiles)):
@@ -48,9 +49,10 @@ def descend(
                 fits, lengths = where(1 << index, splat(fit + biases), fits), where(1 << index, splat(length), lengths)
             weights, errors = exp(at_most((targets - log_x_max) * power, 0)), fits - targets
             cost += total(weights * errors * errors)
+            # The biases must see the same weights as the vectors, or the two would push each other without end.
+            weights = weights / at_least(weights * lengths * (rate * _OVERSHOOT), 1)
             gradients = weights * at_least(at_most(errors, ERROR_CLIP), -ERROR_CLIP)
-            rates_here = rate / at_least(weights * lengths * rate, 1)
-            pulls, shrinks = gradients * rates_here, weights * decay * rates_here
+            pulls, shrinks = gradients * rate, weights * (decay * rate)
             for index in range(size):
                 row, column = slots_of(own[np.uint64(batch + index)])
                 word, context = row_scalars[np.uint64(row)], column_scalars[np.uint64(column)]

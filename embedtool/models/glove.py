@@ -3,7 +3,6 @@
 Minimises J = sum_ij f(X_ij) ((w_i . w~_j + b_i + b~_j - ln X_ij)^2 + decay (|w_i|^2 + |w~_j|^2)).
 """
 
-import logging
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -20,9 +19,8 @@ from embedtool.models.tiling import Tiling
 from embedtool.runtime.engine import Engine
 from embedtool.settings import Glove
 
-log = logging.getLogger(__name__)
-
 _CACHE_BYTES = 2**20  # for a tile's two blocks of vectors
+_ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (15, 50)
 _SMALLEST_TILE = 2**11
 _FIRST_BIAS_STEP = 0.3
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
@@ -35,13 +33,17 @@ class GloveModel(Iterative):
 
     def __init__(self, engine: Engine, counts: Selection, settings: Glove) -> None:
         super().__init__()
-        self.engine, self.settings, self.iterations = engine, settings, settings.iterations
+        self.engine, self.settings = engine, settings
+        self.iterations = settings.iterations or int(np.clip(_ENOUGH_STEPS // counts.entries, *_DEFAULT_ITERATIONS))
         self._width, words = padded(settings.dim), counts.matrix.columns
         engine.space.reserve(6 * words * self._width * 4, f"GloVe with {words:,} words and --dim {settings.dim}")
         for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, 16)
         wanted = min(for_cache, math.sqrt(counts.entries / _SMALLEST_TILE))
         self.tiling = Tiling(engine, counts, wanted, "shuffled", settings.seed)
         self._sides = dict(zip(_SIDES, (self.tiling.rows, self.tiling.columns), strict=True))
+
+    def resolved(self) -> dict[str, Any]:
+        return {"iterations": self.iterations}
 
     def start(self, earlier: Earlier | None) -> None:
         random, dim, share = np.random.default_rng([self.settings.seed, 2]), self.settings.dim, self.engine.space.share
