@@ -100,14 +100,16 @@ class Words(Settings):
 class Window(Settings):
     """How tokens become co-occurrences."""
 
-    window: int = setting(25, "Words each side that count as neighbours.", int, min=1, max=1000)
+    window: int = setting(25, "Words each side that count as co-occurring.", int, min=1, max=1000)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Filters(Settings):
     """Which words LSA, pLSA and LDA train on."""
 
-    stopwords: str = setting("en", "Words to leave out.", Path, metavar="en|none|FILE")
+    stopwords: str = setting(
+        "en", "Words to leave out. FILE,en adds yours to the English list.", Path, metavar="en|none|FILE"
+    )
     min_docs: int = setting(2, "Leave out words that are in fewer documents.", int, min=1)
     max_doc_share: float = setting(
         0.5, "Leave out words that are in a larger share of documents.", float, min=0, max=1, min_open=True
@@ -206,9 +208,13 @@ class Resources(Settings):
 
     threads: int | None = setting(None, "Threads to use.  [default: the usable CPUs]", int, min=1, max=1024)
     memory: int | None = setting(
-        None, "Bound on own memory, such as 2G.  [default: 3/4 of the machine's or container's]", bytes
+        None,
+        "The most memory to use, such as 2G, apart from mapped files.  [default: 3/4 of the machine's or container's]",
+        bytes,
     )
-    temp_dir: str | None = setting(None, "Place for scratch files.  [default: beside the output]", Path, metavar="DIR")
+    temp_dir: str | None = setting(
+        None, "Place for scratch files.  [default: beside an output folder, or else $TMPDIR]", Path, metavar="DIR"
+    )
     scheduler: str | None = setting(None, "Run on the Dask cluster at this address.", str, metavar="ADDRESS")
 
 

@@ -9,7 +9,7 @@ from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
 
 
-@click.command()
+@options.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options.output("The folder to write.  [default: NAME.counts]")
 @click.option(

@@ -16,7 +16,7 @@ def _files(name: str, description: str) -> options.Decorator:
     return click.option(name, type=options.PATH, metavar="FILE", multiple=True, help=f"{description} Repeatable.")
 
 
-@click.command()
+@options.command()
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True)
 @_files("--similarity", "Word pairs with people's ratings, such as WordSim-353.")
 @_files("--analogies", "Analogies, four words a line, such as questions-words.txt.")
@@ -39,7 +39,7 @@ def _files(name: str, description: str) -> options.Decorator:
     show_default=True,
     help="Words of each topic that count in coherence and diversity.",
 )
-@click.option("--per-topic", is_flag=True, help="Print a row for each topic.")
+@options.switch("--per-topic", "Print a row for each topic.")
 @click.option("--queries", type=options.PATH, metavar="FILE", help="Queries, one a line, for retrieval precision.")
 @click.option("--qrels", type=options.PATH, metavar="FILE", help="Query, document and grade on each line.")
 @click.option("--latent-weight", type=options.Finite(0, 1), metavar="X", help="As in `embedtool search`.")
@@ -47,7 +47,9 @@ def _files(name: str, description: str) -> options.Decorator:
 @options.as_json
 @options.run_here
 def evaluate(models: tuple[str, ...], held_out: tuple[str, ...], per_topic: bool, as_json: bool, **values: Any) -> None:
-    """Score models, a row for each. With no test file, a topic model gets its coherence and diversity.
+    """Score models, a row for each.
+
+    With no test file, a topic model gets its coherence and diversity.
 
     \b
     embedtool evaluate corpus.glove --similarity wordsim353.tsv --analogies questions-words.txt

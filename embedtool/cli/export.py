@@ -12,14 +12,14 @@ from embedtool.cli.output import print_path
 from embedtool.formats import EXPORT_FORMATS
 
 
-@click.command()
+@options.command()
 @click.argument("directory", metavar="DIR")
 @click.option("--format", "format_name", type=click.Choice(EXPORT_FORMATS), required=True, help="The format to write.")
 @options.output("The file to write; a folder for projector.", required=True)
 @click.option(
     "--rows",
     type=click.Choice(["words", "documents"]),
-    help="Whose vectors go in csv or projector.  [default: documents for csv, words for projector]",
+    help="Whose vectors go in csv or projector.  [default: documents for csv, if there are any; otherwise words]",
 )
 @click.option(
     "--matrix",

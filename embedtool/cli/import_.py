@@ -8,10 +8,10 @@ import click
 from embedtool.cli import options
 from embedtool.cli.output import print_path
 from embedtool.formats import IMPORT_FORMATS
-from embedtool.settings import Reading, Tokens
+from embedtool.settings import Tokens
 
 
-@click.command("import")
+@options.command("import")
 @click.argument("file")
 @click.option("--format", "format_name", type=click.Choice(IMPORT_FORMATS), required=True, help="The file's format.")
 @options.output("The folder to write.  [default: NAME.vectors or NAME.counts]")
@@ -20,7 +20,7 @@ from embedtool.settings import Reading, Tokens
 @click.option(
     "--matrix", type=click.Choice(["documents", "cooccurrence"]), help="What a matrix holds.  [default: documents]"
 )
-@options.settings(Reading, leave_out=tuple(name for name in Reading.names() if name != "encoding"))
+@options.encoding("The encoding of FILE, such as cp1252.")
 @options.settings(Tokens)
 @options.run_here
 def import_(file: str, format_name: str, output: Path | None, **values: Any) -> None:

@@ -10,7 +10,7 @@ from embedtool.cli.output import print_path
 from embedtool.settings import Reading
 
 
-@click.command()
+@options.command()
 @click.argument("model")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options.output("The folder to write.  [default: NAME.inferred]")
@@ -19,7 +19,8 @@ from embedtool.settings import Reading
 def infer(model: str, inputs: tuple[str, ...], output: Path | None, **values: Any) -> None:
     """Write vectors for new documents.
 
-    The text goes through the model's own tokenizer, vocabulary and weighting.
+    The text goes through the model's own tokenizer, vocabulary and weighting. CSV and JSON Lines files are read with
+    the model's --text-field and --id-field, unless you give --text-field.
 
     \b
     embedtool infer news.lsa today.jsonl --text-field body -o today.inferred

@@ -1,7 +1,6 @@
 """embedtool info."""
 
 from dataclasses import asdict
-from typing import Any
 
 import click
 
@@ -9,12 +8,12 @@ from embedtool.cli import chaining, options
 from embedtool.cli.output import print_json, print_table
 
 
-@click.command()
+@options.command()
 @click.argument("directory", metavar="DIR")
-@click.option("--verify", is_flag=True, help="Check every file against the manifest.")
+@options.switch("--verify", "Check every file against the manifest.")
 @options.as_json
-@options.run_here
-def info(directory: str, verify: bool, as_json: bool, **_resources: Any) -> None:
+@options.run_lightly
+def info(directory: str, verify: bool, as_json: bool) -> None:
     """Show what a folder holds and how it was made.
 
     \b
@@ -29,7 +28,8 @@ def info(directory: str, verify: bool, as_json: bool, **_resources: Any) -> None
     if as_json:
         print_json(asdict(about) | {"verified": verify})
         return
-    facts = {"kind": about.kind, "format_version": about.format_version, "inputs": about.inputs, "verified": verify}
+    facts = {"kind": about.kind, "format_version": about.format_version, "inputs": about.inputs}
+    facts["verified"] = verify or None  # False would read as a failure
     files = {
         name: " x ".join(map(str, file.get("shape", [f"{file['bytes']} bytes"]))) for name, file in about.files.items()
     }

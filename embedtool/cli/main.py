@@ -23,6 +23,7 @@ from embedtool.cli import (
     topics,
     train,
 )
+from embedtool.cli.help import Program
 from embedtool.errors import EmbedtoolError, Interrupted
 from embedtool.runtime import signals
 from embedtool.settings import VERSION
@@ -45,10 +46,14 @@ COMMANDS = [
 ]
 
 
-@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=Program, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(VERSION, prog_name="embedtool")
 def program() -> None:
     """Turn text into word and document embeddings with LSA, pLSA, LDA and GloVe.
+
+    A command prints the path that it wrote, and - reads such a path, so commands chain:
 
     \b
     embedtool train-glove corpus.txt | embedtool similar - king

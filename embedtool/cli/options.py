@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import Field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,21 @@ from click.core import ParameterSource
 
 from embedtool.cli import terminal
 from embedtool.cli.config import load_config
-from embedtool.settings import Reading, Resources, Settings, Tokens, Window, Words, flag
+from embedtool.cli.help import OWN, Command, SectionedOption
+from embedtool.settings import Checkpoints, Filters, Reading, Resources, Settings, Tokens, Window, Words, flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 TEXT = (Reading, Tokens, Words, Window)
 PATH = click.Path(path_type=Path, readable=False)
+_HEADINGS: dict[type[Settings], str] = {
+    Filters: "Word filters",
+    Checkpoints: "Checkpoints",
+    Reading: "Reading",
+    Tokens: "Tokens",
+    Words: "Counting",
+    Window: "Counting",
+    Resources: "Resources",
+}
 
 
 class _Size(click.ParamType):
@@ -36,11 +47,22 @@ class Finite(click.FloatRange):
         return number
 
 
-def _option(entry: Field[Any]) -> Decorator:
+def command(name: str | None = None, **details: Any) -> Callable[[Callable[..., Any]], Command]:
+    return click.command(name, Command, **details)
+
+
+def switch(spelling: str, description: str, *names: str, **details: Any) -> Decorator:
+    """A flag, and its opposite for overriding --config."""
+    opposite = spelling.replace("--no-", "--") if spelling.startswith("--no-") else spelling.replace("--", "--no-")
+    return click.option(f"{spelling}/{opposite}", *names, default=False, help=description, **details)
+
+
+def _option(entry: Field[Any], section: str, **extra: Any) -> Decorator:
     details = dict(entry.metadata)
     kind, shown = details.pop("kind"), {"help": details.pop("help"), "metavar": details.pop("metavar", None)}
+    extra |= {"cls": SectionedOption, "section": "Cluster" if entry.name == "scheduler" else section}
     if kind is bool:
-        return click.option(flag(entry.name), is_flag=True, help=shown["help"])
+        return switch(flag(entry.name), shown["help"], **extra)
     if kind in (int, float):
         converter: Any = (click.IntRange if kind is int else Finite)(**details)
         shown["metavar"] = shown["metavar"] or ("N" if kind is int else "X")
@@ -48,7 +70,7 @@ def _option(entry: Field[Any]) -> Decorator:
         converter = click.Choice(kind, case_sensitive=False)
     else:
         converter = _Size() if kind is bytes else str
-    return click.option(flag(entry.name), type=converter, default=entry.default, show_default=True, **shown)
+    return click.option(flag(entry.name), type=converter, default=entry.default, show_default=True, **shown, **extra)
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -60,10 +82,20 @@ def stacked(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def settings(*groups: type[Settings], leave_out: tuple[str, ...] = ()) -> Decorator:
-    """An option for each setting of the groups."""
-    entries = [entry for group in groups for entry in fields(group) if entry.metadata and entry.name not in leave_out]
-    return stacked(*map(_option, entries))
+def settings(*groups: type[Settings], leave_out: tuple[str, ...] = (), **extra: Any) -> Decorator:
+    """An option for each setting of the groups. `extra` goes to Click."""
+    return stacked(
+        *(
+            _option(entry, _HEADINGS.get(group, OWN), **extra)
+            for group in groups
+            for entry in sorted(fields(group), key=lambda entry: entry.name == "seed")  # inherited, so otherwise first
+            if entry.metadata and entry.name not in leave_out
+        )
+    )
+
+
+def encoding(description: str) -> Decorator:
+    return click.option("--encoding", metavar="NAME", default=Reading.encoding, show_default=True, help=description)
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
@@ -82,24 +114,23 @@ def top(default: int, description: str) -> Decorator:
     )
 
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+as_json = switch("--json", "Print JSON.", "as_json")
+_general = partial(click.option, cls=SectionedOption, section="General", expose_value=False)
 _always = stacked(
-    click.option(
+    _general(
         "--config",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         callback=load_config,
         is_eager=True,
-        expose_value=False,
-        help="A YAML file of options, with a section for each command.",
+        help="A YAML file of options, with a section for each command. Flags override it; --no-NAME undoes a switch.",
     ),
-    click.option(
+    _general(
         "-q",
-        "--quiet",
-        is_flag=True,
+        "--quiet/--no-quiet",
         callback=lambda _context, _option, quiet: terminal.configure(quiet=quiet),
-        expose_value=False,
         help="Show only warnings and errors.",
     ),
 )
 run_anywhere = stacked(settings(Resources), _always)
 run_here = stacked(settings(Resources, leave_out=("scheduler",)), _always)
+run_lightly = stacked(settings(Resources, leave_out=("scheduler",), hidden=True, expose_value=False), _always)

@@ -10,7 +10,7 @@ from embedtool.cli.output import print_path
 from embedtool.settings import Reading
 
 
-@click.command()
+@options.command()
 @click.argument("model")
 @options.output("The HTML file to write.  [default: MODEL.html]")
 @click.option(

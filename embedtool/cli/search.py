@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +11,7 @@ import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings import LATENT_WEIGHTS, Reading
+from embedtool.settings import LATENT_WEIGHTS
 
 if TYPE_CHECKING:
     from embedtool.analysis.model import Model
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-@click.command()
+@options.command()
 @click.argument("model")
 @click.argument("query", metavar="[QUERY]", nargs=-1)
 @click.option("--queries", type=options.PATH, metavar="FILE", help="A file of queries, one a line.")
@@ -33,12 +33,12 @@ log = logging.getLogger(__name__)
     help="The weight of the latent cosine; the rest goes to the plain tf-idf cosine.  "
     "[default: {lsa} for LSA, {lda} for topics]".format_map(LATENT_WEIGHTS),
 )
-@click.option("--encoding", metavar="NAME", default=Reading.encoding, show_default=True, help="That of --queries.")
+@options.encoding("The encoding of --queries.")
 @options.as_json
-@options.run_here
+@options.run_lightly
 def search(
     model: str, query: tuple[str, ...], queries: Path | None, like: str | None, top: int, latent_weight: float | None,
-    encoding: str, as_json: bool, **_resources: Any,
+    encoding: str, as_json: bool,
 ) -> None:  # fmt: skip
     """Find the training documents that best match a query.
 

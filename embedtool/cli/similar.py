@@ -1,7 +1,5 @@
 """embedtool similar."""
 
-from typing import Any
-
 import click
 
 import embedtool
@@ -9,16 +7,14 @@ from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 
 
-@click.command()
+@options.command()
 @click.argument("model")
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @click.option("--minus", metavar="WORD", multiple=True, help="Subtract this word, for an analogy. Repeatable.")
 @options.top(10, "Neighbours to show.")
 @options.as_json
-@options.run_here
-def similar(
-    model: str, words: tuple[str, ...], minus: tuple[str, ...], top: int, as_json: bool, **_resources: Any
-) -> None:
+@options.run_lightly
+def similar(model: str, words: tuple[str, ...], minus: tuple[str, ...], top: int, as_json: bool) -> None:
     """Show the words nearest to a word, or to a sum of words.
 
     \b

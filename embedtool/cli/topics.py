@@ -9,17 +9,19 @@ from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 
 
-@click.command()
+@options.command()
 @click.argument("model")
 @options.top(10, "Words to show for each topic.")
 @click.option(
-    "--documents", type=click.IntRange(min=0), metavar="N", default=0, help="Show each topic's top documents."
+    "--documents", type=click.IntRange(min=0), metavar="N", default=0, help="Documents to show for each topic."
 )
-@click.option("--distinctive", is_flag=True, help="Favour words that are rare in other topics.")
+@options.switch("--distinctive", "Favour words that are rare in other topics.")
 @options.as_json
-@options.run_here
-def topics(model: str, top: int, documents: int, distinctive: bool, as_json: bool, **_resources: Any) -> None:
-    """Show each topic's share and top words, or both ends of each LSA dimension.
+@options.run_lightly
+def topics(model: str, top: int, documents: int, distinctive: bool, as_json: bool) -> None:
+    """Show each topic's share and top words.
+
+    For LSA, it shows both ends of each dimension.
 
     \b
     embedtool topics corpus.lda --distinctive --documents 3

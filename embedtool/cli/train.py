@@ -10,11 +10,11 @@ from embedtool.cli.output import print_path
 from embedtool.settings import Checkpoints, Filters, Glove, Lda, Lsa, Plsa, Settings
 
 _SOURCE = "SOURCE is a counts folder, or text as `embedtool count` takes it."
-_no_index = click.option("--no-index", is_flag=True, help="Leave out the word-document matrix that search mixes in.")
+_no_index = options.switch("--no-index", "Leave out the word-document matrix that search mixes in.")
 
 
 def _trainer(kind: str, summary: str, example: str, *groups: type[Settings]) -> click.Command:
-    @click.command(f"train-{kind}", help=f"{summary}\n\n{_SOURCE}\n\n\b\nembedtool train-{kind} {example}")
+    @options.command(f"train-{kind}", help=f"{summary}\n\n{_SOURCE}\n\n\b\nembedtool train-{kind} {example}")
     @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
     @options.output(f"The folder to write.  [default: NAME.{kind}]")
     @options.settings(*groups)

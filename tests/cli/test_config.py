@@ -18,6 +18,17 @@ def test_flags_override_the_file_which_overrides_defaults(cli):
     assert [settings[name] for name in ("window", "min_count", "keep_case", "stem")] == [4, 1, True, None]
 
 
+def test_a_flag_undoes_a_switch(cli):
+    finished = count(cli, "count: {keep-case: true, quiet: true}", "--no-keep-case", "--no-quiet")
+    assert manifest("c.counts")["settings"]["keep_case"] is False and "3 tokens" in finished.err
+
+
+@pytest.mark.parametrize(("flags", "indexed"), [([], False), (["--index"], True)])
+def test_a_flag_undoes_a_negative_switch(cli, planted, flags, indexed):
+    cli("train-lsa", planted / "planted.counts", "--config", write("my.yaml", "train-lsa: {no-index: true}"), *flags)
+    assert ("index/data.npy" in manifest("planted.lsa")["files"]) == indexed
+
+
 def test_a_choice_in_capitals(cli):
     count(cli, "count: {tokenizer: Whitespace}")
     assert manifest("c.counts")["settings"]["tokenizer"] == "whitespace"

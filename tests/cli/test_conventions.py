@@ -26,6 +26,13 @@ def test_help_loads_nothing_heavy():
 def test_every_command_has_an_example_and_the_shared_options(cli, name):
     shown = cli(name, "--help").out
     assert all(part in shown for part in (f"  embedtool {name} ", "--config", "--quiet"))
+    assert "x<=" not in shown and "x>=" not in shown
+
+
+def test_a_command_that_needs_no_resources_accepts_them_and_says_so(cli, planted):
+    question = ["topics", planted / "planted.lda"]
+    assert cli(*question, "--threads", 1, "--memory", "1G").out == cli(*question).out
+    assert "without effect here: --threads" in cli("topics", "--help").out
 
 
 @pytest.mark.parametrize(
