@@ -1,9 +1,15 @@
 """Which of a record's fields hold its text and its id."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings import MAX_RECORD_CHARACTERS, Reading
+from embedtool.settings import MAX_RECORD_CHARACTERS, Reading, flag
+from embedtool.text.inputs import Source
+
+log = logging.getLogger(__name__)
 
 Record = tuple[int, str, str]  # first line, id (empty for none) and text
 
@@ -33,6 +39,18 @@ def choose(fields: Sequence[str], name: str, reading: Reading) -> tuple[int, int
     if len(others) > 1:
         raise UsageError(f"{name} has several fields; say which holds the text with --text-field: {listed}")
     return others[0], id_at
+
+
+def as_in_training(reading: Reading, sources: Sequence[Source], trained: Mapping[str, str | None]) -> Reading:
+    """Records whose text field is not named are read with the fields that a model was trained with."""
+    are_records = all((reading.input_format or source.format) not in (None, "text") for source in sources)
+    if reading.text_field or not are_records or not trained.get("text_field"):
+        return reading
+    taken: dict[str, Any] = {
+        name: trained[name] for name in ("text_field", "id_field") if trained.get(name) and not getattr(reading, name)
+    }
+    log.info("reading with the model's %s", " ".join(f"{flag(name)} {field}" for name, field in taken.items()))
+    return replace(reading, **taken)
 
 
 def too_long(name: str, line: int) -> EmbedtoolError:

@@ -1,5 +1,6 @@
 """Sharing sources among workers that each read for themselves."""
 
+import os
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -13,14 +14,17 @@ from embedtool.text.inputs import Source
 
 _LARGEST, _SMALLEST = 2**26, 2**16
 _LINE_SEARCH = 2**20
+_OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/")
 
 
 def portions(engine: Engine, sources: list[Source], reading: Reading) -> list[list[Source]]:
     """Groups of small sources, and stretches of those large ones that can be read from the middle."""
     if not engine.space.shared:
         return [sources]
-    if piped := next((source for source in sources if source.size is None), None):
-        raise UsageError(f"workers cannot read the pipe {piped.name}; save it to a shared file, or drop --scheduler")
+    if piped := next((source for source in sources if _is_private(source)), None):
+        raise UsageError(
+            f"workers cannot read the pipe or open file {piped.name}; name a shared file, or drop --scheduler"
+        )
     size = min(max(sum(source.size or 0 for source in sources) // (4 * engine.workers), _SMALLEST), _LARGEST)
     groups: list[list[Source]] = []
     held = size
@@ -32,6 +36,11 @@ def portions(engine: Engine, sources: list[Source], reading: Reading) -> list[li
             groups[-1].append(part)
             held += part.size or 0
     return groups
+
+
+def _is_private(source: Source) -> bool:
+    """Whether this is a pipe, or a name for an open file, which would be another file in another process."""
+    return source.size is None or os.path.normpath(source.path or "").startswith(_OPEN_FILES)
 
 
 def _can_be_cut(source: Source, reading: Reading, size: int) -> bool:

@@ -74,8 +74,8 @@ def layout(source: Source, reading: Reading) -> str | None:
 
 
 def unit(source: Source, reading: Reading) -> str:
-    """What makes a document in a source of plain text."""
-    return reading.document or ("file" if source.in_folder else "line")
+    """What makes a document in a source. Records count as lines."""
+    return reading.document or ("file" if source.in_folder and layout(source, reading) == "text" else "line")
 
 
 def _documents(source: Source, reading: Reading, faults: Faults) -> Iterator[Fragment]:

@@ -35,7 +35,13 @@ _COMMENT = re.compile(r"^\s*#\S*\s+[^#\s].*|(?:^|\s)[#|]+\s.*")
 
 
 def stop_list(choice: str) -> list[str]:
-    """The words that --stopwords names. In a file, white space, commas or semicolons separate them."""
+    """The words that --stopwords names: one list, or several with commas between them."""
+    names = [choice] if Path(choice).exists() else choice.strip(",").split(",")
+    return [word for name in names for word in _one_list(name)]
+
+
+def _one_list(choice: str) -> list[str]:
+    """In a file, white space, commas or semicolons separate the words."""
     if choice in ("en", "none"):
         return ENGLISH if choice == "en" else []
     if not Path(choice).exists():

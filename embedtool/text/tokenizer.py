@@ -22,6 +22,10 @@ _SLICE = 2**17  # characters rewritten at a time, which bounds the memory that i
 _NOT_PLAIN = re.compile(r"\n([a-zA-Z0-9]*+.++)")  # a line that is more than ASCII letters and digits
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]--\N{ZERO WIDTH SPACE}]")
+_TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
+# Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format (UAX 15) allows runs of 30.
+_MOST_MARKS = 30
+_PILED_MARKS = regex.compile(rf"[\p{{M}}\uff9e\uff9f]{{{_MOST_MARKS + 1},}}")  # the two kana signs become marks
 # Compatibility forms would glue a trade mark to its word, and would make an accent typed for an apostrophe a space.
 _RESPELLINGS = dict.fromkeys("’‘ʼ´\N{GREEK OXIA}", "'") | dict.fromkeys("™℠\N{ZERO WIDTH SPACE}", " ")
 
@@ -49,8 +53,12 @@ class Tokenizer:
             classes = classes if self.settings.keep_case else classes.lower()
         return bytes(0 if chr(byte) in separators and byte != ord("\n") else byte for byte in classes)
 
+    def uncoloured(self, text: bytes) -> bytes:
+        """The text without a terminal's colour codes. They span pieces, so this comes before cutting."""
+        return _TERMINAL_CODE.sub(b"", text) if self._normalises and b"\x1b" in text else text
+
     def tokens(self, text: str) -> list[str]:
-        pieces = text.encode(errors="replace").translate(self.byte_classes).replace(b"\0", b"\n")
+        pieces = self.uncoloured(text.encode(errors="replace")).translate(self.byte_classes).replace(b"\0", b"\n")
         return self.rewrite(pieces.decode() + "\n").split()
 
     def rewrite(self, pieces: str) -> str:
@@ -73,7 +81,9 @@ class Tokenizer:
             return text
         for old, new in _RESPELLINGS.items():
             text = text.replace(old, new)
-        text = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text, concurrent=False))
+        text = _INVISIBLE.sub("", text, concurrent=False)
+        text = _PILED_MARKS.sub(lambda marks: marks[0][:_MOST_MARKS], text, concurrent=False)
+        text = unicodedata.normalize("NFKD", text)
         if not self.settings.keep_case:
             text = text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")
         return unicodedata.normalize("NFC", text)

@@ -65,6 +65,19 @@ def test_words(text, expected):
     assert tokens(text) == expected
 
 
+def test_colour_codes_leave_no_tokens():
+    text = "\x1b[1;31mError\x1b(B\x1b[0m: un\x1b[01m\x1b[Kknown [31m"
+    assert tokens(text) == ["error", "unknown", "31m"]
+    assert tokens(text, tokenizer="whitespace") == text.split()
+    shard = shards.tokenize(text.encode() + b"\n", Tokenizer(Tokens()), shards.Phrases.of([]))
+    assert shard.words.decode().split() == tokens(text)
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0323", "\u0301\u00ad\u0323", "\u0301\uff9e"])
+def test_a_pile_of_marks_is_cut_before_it_is_sorted(marks):
+    assert tokens(f"x{marks * 5000}y") == tokens(f"x{marks * 15}y") != tokens(f"x{marks * 14}y")
+
+
 def test_options():
     assert tokens("Élan VITAL", keep_case=True) == ["Élan", "VITAL"]
     assert tokens("Running connections", stem="english") == ["run", "connect"]

@@ -31,6 +31,13 @@ def test_a_stop_file():
         stop_list("english")
 
 
+def test_stop_lists_can_be_joined():
+    write("mine.txt", "cat")
+    write("a,b.txt", "dog")
+    assert stop_list("mine.txt,en") == ["cat", *stop_list("en")]
+    assert stop_list("a,b.txt") == ["dog"]
+
+
 def test_lines_keep_their_numbers():
     assert read_lines(write("q.txt", "\ufeffa\r\n\rb\u2028c")) == ["a", "", "b\u2028c"]
     assert read_lines(write("q.txt", "")) == []

@@ -37,6 +37,7 @@ def gather(engine: Engine, model: Model, excerpts: Callable[[set[int]], dict[int
 def _settings(model: Model) -> dict[str, Any]:
     """The options that had a part in the model."""
     idle = {"phrase_threshold": not model.settings.get("phrases"), "window": model.has_documents}
+    idle["document"] = bool(model.settings.get("text_field"))
     return {flag(name): value for name, value in model.settings.items() if not idle.get(name)}
 
 
