@@ -13,14 +13,17 @@ from embedtool.jobs import count
 from embedtool.runtime.engine import Engine
 from embedtool.settings import Reading
 from embedtool.store.draft import Draft
+from embedtool.text import fields
 
 
 class HeldOut:
     def __init__(
         self, engine: Engine, models: list[Model], arguments: Sequence[str], head: bytes, reading: Reading
     ) -> None:
-        self._engine, self._reading = engine, reading
-        self._sources = count.find_text(arguments, reading, head)
+        self._engine, self._sources = engine, count.find_text(arguments, reading, head)
+        trained = {model.settings.get("text_field") for model in models}
+        shared = {"text_field": trained.pop()} if len(trained) == 1 else {}
+        self._reading = fields.as_in_training(reading, self._sources, shared)
         self._alike: dict[object, list[Model]] = {}
         self._corpora: dict[object, Corpus] = {}
         for model in models:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from embedtool.analysis.inference import Embedder
 from embedtool.analysis.model import Model
 from embedtool.counting import matrices
+from embedtool.counting.corpus import Corpus
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import count, run
 from embedtool.runtime import progress
@@ -17,6 +19,7 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 from embedtool.store.manifest import Manifest
+from embedtool.text import fields
 
 log = logging.getLogger(__name__)
 _TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when folding in
@@ -26,18 +29,17 @@ def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path 
     model = Model(model_path)
     recipe = count.Recipe.of(options, model.folder)
     sources = count.find_text(arguments, recipe.reading, head)
+    recipe = replace(recipe, reading=fields.as_in_training(recipe.reading, sources, model.settings))
     with run.start("inferred", arguments, output, options) as job:
         engine, draft, words = job.engine, job.draft(), len(model.words)
         engine.space.reserve(4 * words * (model.dimensions + 16), f"a model of {words:,} words")
-        corpus = count.read_corpus(draft, engine, sources, recipe)
+        corpus = count.read_corpus(draft, engine, sources, replace(recipe, frozen=_words_seen(model)))
         if not corpus.documents:
             raise EmbedtoolError(f"{count.named(sources)} is empty")
         counted = Draft(engine.space.directory / "counts", engine)
         counted.stream_matrix("documents", matrices.document_rows(corpus, np.arange(words)))
         counted.seal(Manifest("counts"), durable=False)
-        summary = count.describe(corpus) | {
-            "unknown_rate": 1 - int(corpus.counts.sum()) / corpus.tokens if corpus.tokens else 0.0
-        }
+        summary = count.describe(corpus) | _rates(corpus, words)
         corpus.discard()
 
         counts = Folder(counted.path, engine).matrix("documents", words)
@@ -48,11 +50,24 @@ def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path 
             recipe.reading.recorded() | {"model": model.folder.path.resolve().name, "model_kind": model.kind},
             summary,
         )
-    log.info(
-        "{documents:,} documents, {empty_documents:,} of them with no known word; {unknown_rate:.1%} of {tokens:,} "
-        "tokens are unknown or were filtered out of the model".format_map(summary)
-    )
+    line = "{documents:,} documents, {empty_documents:,} of them with no known word; "
+    line += "{unknown_rate:.1%} of {tokens:,} tokens are unknown"
+    if summary["filtered_rate"]:
+        line += ", and {filtered_rate:.1%} are stop words or others that training left out"
+    log.info(line.format_map(summary))
     return job.output
+
+
+def _words_seen(model: Model) -> list[str]:
+    """The model's words, then all those of its corpus that it has a record of. Repeats get no row of their own."""
+    lists = filter(model.folder.has, ("index/vocab.txt", "index/rare/vocab.txt"))
+    return [*model.words, *(word for name in lists for word in model.folder.lines(name))]
+
+
+def _rates(corpus: Corpus, words: int) -> dict[str, float]:
+    """The shares of tokens that are new to the model, and that it has seen but was not trained on."""
+    seen, filtered, tokens = int(corpus.counts.sum()), int(corpus.counts[words:].sum()), max(corpus.tokens, 1)
+    return {"unknown_rate": (corpus.tokens - seen) / tokens, "filtered_rate": filtered / tokens}
 
 
 def _embed(engine: Engine, embedder: Embedder, counts: Matrix, out: np.ndarray) -> None:
