@@ -3,5 +3,5 @@
 train-glove:
   dim: 100
   resume: true # carry on after an interruption; harmless when there is no checkpoint
-  # iterations: 50 # more passes help a small corpus most
+  # iterations: 50 # by default, the smaller the corpus the more passes
   # memory: 2G

@@ -1,0 +1,47 @@
+import ast
+import re
+from collections import Counter
+
+import pytest
+
+from embedtool.cli.main import program
+from scripts import command_reference
+from tests.pages import DOCS, examples, run_example
+from tests.support import lines, manifest, planted_text, write
+
+
+def test_the_command_reference_is_in_step_with_help():
+    assert (DOCS / "commands.md").read_text(encoding="utf-8") == command_reference.page(), "run `make docs`"
+
+
+@pytest.mark.parametrize("name", program.commands)
+def test_help_and_the_reference_name_every_option(cli, name):
+    shown, page = cli(name, "--help").out, command_reference.page()
+    spellings = [spelling for option in program.commands[name].params for spelling in option.opts if "--" in spelling]
+    assert [spelling for spelling in spellings if spelling not in shown or spelling not in page] == []
+
+
+@pytest.mark.parametrize("kind", ["counts", "glove", "lsa", "plsa", "lda"])
+def test_the_formats_page_names_every_file_and_key(planted, kind):
+    page, about = (DOCS / "formats.md").read_text(encoding="utf-8"), manifest(planted / f"planted.{kind}")
+    parts = {part for name in about["files"] for part in re.findall("[^/]+/?", name)}
+    assert [name for name in [*parts, *about] if f"{name}`" not in page] == []
+
+
+def test_the_numpy_example(planted, tmp_path):
+    for kind in ("counts", "lda"):
+        (tmp_path / f"news.{kind}").symlink_to(planted / f"planted.{kind}")
+    ((language, code),) = examples("formats.md")
+    top_words, counts = map(ast.literal_eval, run_example(language, code, tmp_path).splitlines())
+    assert len(top_words) == 10 and len({word[:2] for word in top_words}) == 1
+    kept = set(lines(planted / "planted.counts/vocab.txt"))
+    assert counts == Counter(word for word in lines(planted / "planted.txt")[0].split() if word in kept)
+
+
+def test_the_python_example(cli, tmp_path):
+    cli("train-lsa", write("news.txt", planted_text().replace("t0w0", "bank")), "--dim", 5)
+    ((language, code),) = examples("python.md")
+    printed = [line.split()[0] for line in run_example(language, code, tmp_path).splitlines()]
+    assert all(word.startswith("t0w") for word in printed[:5])
+    assert printed[5:10] == [row["doc_id"] for row in cli("search", "news.lsa", "bank", "--top", 5).table]
+    assert printed[10:] == ["(2,"]
