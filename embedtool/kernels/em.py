@@ -46,6 +46,7 @@ def expect(
             size, sums = min(WIDTH, stop - batch), splat(1)
             for index in range(size):
                 row, column = slots_of(own[np.uint64(batch + index)])
+                prefetch_row(document_pulls, (first_document + row) * width, width)
                 prefetch_row(word_pulls, (first_word + column) * width, width)
                 product = dot(documents, (first_document + row) * width, words, (first_word + column) * width, width)
                 sums = where(1 << index, splat(product), sums)
@@ -53,7 +54,9 @@ def expect(
             likelihood += total(weights * log(sums))
             ratios = weights / sums
             for index in range(size):
-                prefetch_row(words, (first_word + slots_of(own[np.uint64(batch + index + WIDTH)])[1]) * width, width)
+                row, column = slots_of(own[np.uint64(batch + index + WIDTH)])
+                prefetch_row(documents, (first_document + row) * width, width)
+                prefetch_row(words, (first_word + column) * width, width)
                 row, column = slots_of(own[np.uint64(batch + index)])
                 d, w, ratio = (first_document + row) * width, (first_word + column) * width, splat(lane(ratios, index))
                 for k in range(0, width, WIDTH):

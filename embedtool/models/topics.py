@@ -47,30 +47,36 @@ def save_topics(sink: Sink, word_topics: np.ndarray, sizes: np.ndarray) -> dict[
     """Save the arrays about words, given weights in proportion to p(w|z), and each topic's tokens. Overwrites them."""
     shares = (sizes / sizes.sum()).astype(np.float32)
     sink.save("topic_shares.npy", shares)
-    sink.save("topic_words.npy", normalised(word_topics, 0).T)
+    topic_words = _transposed(normalised(word_topics, 0))
+    sink.save("topic_words.npy", topic_words)
     dead = sizes < min(max(_DEAD_SHARE * sizes.mean(), _DEAD_TOKENS), sizes.max())
-    report = {"dead_topics": np.flatnonzero(dead).tolist(), "duplicate_topics": _duplicates(word_topics, ~dead)}
+    duplicates = _duplicates(topic_words, np.flatnonzero(~dead))
     word_topics *= np.maximum(shares, 1e-12)
     sink.save("word_vectors.npy", normalised(word_topics, 1))
-    if any(report.values()):
+    if dead.any() or duplicates:
         log.warning(
-            "of %d topics, %d are dead (almost no tokens) and %d duplicate another; fewer --topics may suit this corpus",
-            len(sizes), *map(len, report.values()),
+            "of %d topics, %d are dead (almost no tokens) and %d duplicate another; try fewer --topics",
+            len(sizes), dead.sum(), len(duplicates),
         )  # fmt: skip
-    return {"dimensions": len(sizes), **report}
+    return {"dimensions": len(sizes), "dead_topics": np.flatnonzero(dead).tolist(), "duplicate_topics": duplicates}
 
 
-def _duplicates(word_topics: np.ndarray, alive: np.ndarray) -> list[list[int]]:
+def _transposed(values: np.ndarray) -> np.ndarray:
+    """A copy made a few rows at a time, which stay in cache."""
+    transposed = np.empty(values.shape[::-1], values.dtype)
+    for rows in spans(len(values), 128):
+        transposed[:, rows] = values[rows].T
+    return transposed
+
+
+def _duplicates(topic_words: np.ndarray, topics: np.ndarray) -> list[list[int]]:
     """(topic, the earlier topic that it nearly equals), by the cosine of their word distributions."""
-    topics = np.flatnonzero(alive)
-    lengths = np.sqrt(np.einsum("wz,wz->z", word_topics, word_topics))
-    favourites = word_topics.argmax(0) if len(topics) > 1 else np.zeros(len(alive), int)
-    pairs = []
+    lengths, pairs = np.sqrt(np.einsum("zw,zw->z", topic_words, topic_words)), []
     for index, topic in enumerate(topics):
         # A near copy shares the topic's likeliest word, which rules out almost every other topic at once.
-        row = word_topics[favourites[topic]]
-        for other in topics[:index][row[topics[:index]] > row[topic] / 2][:20]:
-            if word_topics[:, topic] @ word_topics[:, other] > _DUPLICATE_COSINE * lengths[topic] * lengths[other]:
+        word, earlier = topic_words[topic].argmax(), topics[:index]
+        for other in earlier[topic_words[earlier, word] > topic_words[topic, word] / 2][:20]:
+            if topic_words[topic] @ topic_words[other] > _DUPLICATE_COSINE * lengths[topic] * lengths[other]:
                 pairs.append([int(topic), int(other)])
                 break
     return pairs
