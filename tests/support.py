@@ -57,7 +57,7 @@ def manifest(folder):
 
 
 def sparse(folder, columns=None):
-    """A stored matrix, such as corpus.counts/documents, as a SciPy array. Its columns default to the vocabulary."""
+    """A stored matrix, such as corpus.counts/documents, in SciPy's form. Its columns default to the vocabulary."""
     indptr, indices, data = (np.load(Path(folder, f"{part}.npy")) for part in ("indptr", "indices", "data"))
     return csr_array(
         (data, indices, indptr), (len(indptr) - 1, columns or len(lines(Path(folder).parent / "vocab.txt")))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # these load Numba, which `similar` does without
 
 
 class Model:
-    """Arrays are read-only memory maps, each checked against the manifest at its first use. Threads may share a model."""
+    """Arrays are read-only memory maps, checked against the manifest at first use. Threads may share a model."""
 
     def __init__(self, path: str | os.PathLike[str], engine: Engine | None = None) -> None:
         self.folder = Folder(path, engine)

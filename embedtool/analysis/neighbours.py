@@ -44,7 +44,7 @@ class WordSpace:
     def nearest(self, words: Sequence[str], minus: Sequence[str], top: int) -> list[Neighbour]:
         """The other words nearest to the sum of the unit vectors of `words`, less those of `minus`."""
         rows = [self._row(word) for word in (*words, *minus)]
-        signs = np.repeat(np.float32([1, -1]), [len(words), len(minus)])
+        signs = np.repeat(np.array([1, -1], np.float32), [len(words), len(minus)])
         target = (signs * self.inverse_lengths[rows]) @ self.vectors[rows]
         if not target.any():
             raise EmbedtoolError("these words add up to a vector of zeros, which has no neighbours")

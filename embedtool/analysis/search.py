@@ -39,12 +39,14 @@ class Searcher:
             Lexicon(model.tokenizer, model.folder.phrases, self._index.words) if self._index else model.lexicon
         )
 
-    def scores(self, queries: Sequence[str], latent_weight: float | None = None) -> Iterator[np.ndarray | None]:
-        """Every document's score for each query, or None for a query with no known word."""
+    def scores(
+        self, queries: Sequence[str], latent_weight: float | None = None, level: int = logging.WARNING
+    ) -> Iterator[np.ndarray | None]:
+        """Every document's score for each query, or None if no word is known. Unknown words are logged at `level`."""
         counts, unknown = self._lexicon.count(queries)
         if unknown:
             more = f" and {len(unknown) - 30:,} more" if len(unknown) > 30 else ""
-            log.warning("the model does not know: %s%s", ", ".join(unknown[:30]), more)
+            log.log(level, "the model does not know: %s%s", ", ".join(unknown[:30]), more)
         trained = self._model.lexicon.count(queries)[0]
         for row, vector in enumerate(self._model.embedder(trained)):
             query, known = counts.part(slice(row, row + 1)), trained.part(slice(row, row + 1)).entries
@@ -72,21 +74,28 @@ class Searcher:
         self, vector: np.ndarray | None, query: Matrix | None, weight: float | None, *, feedback: bool
     ) -> np.ndarray:
         """With `feedback`, the latent query moves halfway to its best few documents, which say more than it can."""
-        weight = LATENT_WEIGHTS[self._model.kind] if weight is None else weight
-        if not 0 <= weight <= 1:
-            raise ValueError(f"latent_weight must be from 0 to 1, not {weight}")
+        weight = self._latent_weight(weight) if vector is not None else 0.0
+        scores, empty = np.zeros(len(self._vectors), np.float32), self._inverse_lengths == 0
         if self._index and query and weight < 1:
-            plain = (1 - weight) * self._index.cosines(query)
-        else:
-            weight, plain = 1.0, np.zeros(len(self._vectors), np.float32)
-        if vector is None or not weight:
-            return plain
-        latent = self._cosines(self._directions(vector[None])[0])
-        if feedback:
-            leaders = best(np.where(self._inverse_lengths > 0, weight * latent + plain, -np.inf), _FEEDBACK_DOCUMENTS)
-            centre = self._directions(self._vectors[leaders]).sum(0, keepdims=True)
-            latent = (latent + self._cosines(centre[0] * inverse_lengths(centre))) / 2
-        return weight * latent + plain
+            scores, empty = (1 - weight) * self._index.cosines(query), self._index.empty
+        if vector is not None and weight:
+            latent = self._cosines(self._directions(vector[None])[0])
+            if feedback:
+                first_scores = np.where(self._inverse_lengths > 0, weight * latent + scores, -np.inf)
+                centre = self._directions(self._vectors[best(first_scores, _FEEDBACK_DOCUMENTS)]).sum(0, keepdims=True)
+                latent = (latent + self._cosines(centre[0] * inverse_lengths(centre))) / 2
+            scores += weight * latent
+        scores[empty] = -1  # after every document that has words
+        return scores
+
+    def _latent_weight(self, asked: float | None) -> float:
+        if asked is None:
+            return LATENT_WEIGHTS[self._model.kind] if self._index else 1.0
+        if not 0 <= asked <= 1:
+            raise ValueError(f"latent_weight must be from 0 to 1, not {asked}")
+        if asked < 1 and not self._index:
+            raise EmbedtoolError(f"{self._model.folder.path} was trained with --no-index, so --latent-weight must be 1")
+        return asked
 
     def _directions(self, vectors: np.ndarray) -> np.ndarray:
         """Unit vectors. Topic shares become them by their square roots, so that a minor topic still counts."""

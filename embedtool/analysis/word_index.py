@@ -22,7 +22,7 @@ def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection, is_
     if counts.has("rare"):
         rare = counts.matrix("rare", counts.line_count("rare/vocab.txt"), documents.matrix.rows)
         parts["/rare"] = Selection.of(engine, rare)
-    filled = np.count_nonzero(sum(part.row_entries for part in parts.values()))
+    filled = int(np.count_nonzero(sum(part.row_entries for part in parts.values())))
     squares = np.zeros(documents.matrix.rows, np.float32)
     for name, part in parts.items():
         idf = inverse_document_frequency(part.column_entries, filled).astype(np.float32)
@@ -53,6 +53,7 @@ class WordIndex:
         idf = [model.array(f"{name}/idf.npy", np.float32, (size,)) for name, size in sizes.items()]
         self._weighting = Weighting.stored("tfidf", np.concatenate(idf).astype(float))
         self._inverse_lengths = inverse(model.array("index/lengths.npy", np.float32, (documents,)))
+        self.empty = self._inverse_lengths == 0
 
     def document(self, row: int) -> Matrix:
         """A document's counts, to use as a query."""

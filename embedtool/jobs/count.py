@@ -86,6 +86,7 @@ def require_same(folder: Folder, *groups: Settings) -> None:
         for name, value in group.recorded().items():
             if name in group.given and value != (stored := folder.manifest.settings.get(name)):
                 made = f"without {flag(name)}" if stored in (None, False) else f"with {flag(name)} {stored}"
+                made = made.removesuffix(" True")
                 raise UsageError(f"{folder.path} was made {made}; drop the option, or count the text again with it")
 
 

@@ -1,7 +1,7 @@
 """Drawing from weights that lie in lanes.
 
-The weights of chunk c are added lane by lane, and each running sum is stored. Taken lane after lane, those sums rise, so
-the draw is the number of them at or below a random threshold: no branch depends on the data.
+The weights are added lane by lane, and each chunk's running sums are stored. Taken lane after lane, those sums rise,
+so the draw is the number of them at or below a random threshold: no branch depends on the data.
 """
 
 import numpy as np

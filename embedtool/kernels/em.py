@@ -74,7 +74,7 @@ def _tempered(probabilities: Lanes, power: np.float32) -> Lanes:
 
 @kernel
 def maximise_documents(documents: Floats3Out, pulls: Floats3Out, sizes: Doubles2Out, power: Single) -> None:
-    """theta = (theta * pull / its sum)^power. Adds the expected counts to each block's `sizes`, and clears the pulls."""
+    """theta = (theta * pull / its sum)^power. Adds the expected counts to each block's `sizes`; clears the pulls."""
     blocks, size, width = documents.shape
     for row in range(blocks * size):
         at = row * width

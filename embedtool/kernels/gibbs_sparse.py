@@ -56,9 +56,11 @@ def _find(lists: Ints, start: int, length: int, topic: int) -> int:
 
 
 @inline
-def _add(lists: IntsOut, row: int, topic: int) -> None:
+def _add(lists: IntsOut, row: int, topic: int, index: int) -> None:
+    """Add a token of a topic, whose index in the list is given, or is -1 if it has to be found."""
     start, length = _head(lists, row)
-    index = _find(lists, start, length, topic)
+    if index < 0:
+        index = _find(lists, start, length, topic)
     topic_at, count_at = _cell(start, index)
     lists[topic_at] = topic
     lists[count_at] += 1
@@ -111,8 +113,8 @@ def sample(
                 _remove(document_lists, document, topic)
                 prior_mass += _shift(model, topic, -1)
                 state, fraction = uniform(state)
-                topic = _draw(document_lists, document, phi, alpha, np.float32(prior_mass), fraction, by_rank, running)
-                _add(document_lists, document, topic)
+                topic, index = _draw(document_lists, document, model, prior_mass, fraction, by_rank, running)
+                _add(document_lists, document, topic, index)
                 prior_mass += _shift(model, topic, 1)
                 assigned[np.uint64(token)] = topic
                 token += 1
@@ -170,26 +172,26 @@ def _collect(model: tuple, lists: IntsOut, word: int, assigned: np.ndarray, firs
 
 @inline
 def _draw(
-    lists: Ints, document: int, phi: Floats, alpha: Floats, prior_mass: np.float32, fraction: np.float32, by_rank: Ints,
-    running: FloatsOut,
-) -> int:  # fmt: skip
-    start, length = _head(lists, document)
+    lists: Ints, document: int, model: tuple, prior_mass: float, fraction: np.float32, by_rank: Ints, running: FloatsOut
+) -> tuple[np.int64, np.int64]:
+    """A topic, and its index in the document's list, or -1 if it came from the prior."""
+    (start, length), phi, alpha = _head(lists, document), model[0], model[1]
     sums = splat(0)
     for chunk in range(0, length, WIDTH):
         sums += load(lists, start + 2 * chunk + WIDTH) * gather(phi, lists, start + 2 * chunk)
         store(running, chunk, sums)
     before, own_mass = mass(sums)
-    threshold = fraction * (own_mass + prior_mass)
+    threshold = fraction * (own_mass + np.float32(prior_mass))
     if threshold < own_mass:
         chunks = np.uint32((length + WIDTH - 1) // WIDTH)
         place = np.uint32(rank(running, length, before, threshold))
-        index = np.int64(place % chunks) * WIDTH + np.int64(place // chunks)
-        return np.int64(lists[_cell(start, min(index, length - 1))[0]])
+        index = min(np.int64(place % chunks) * WIDTH + np.int64(place // chunks), length - 1)
+        return np.int64(lists[_cell(start, index)[0]]), index
     sums = splat(0)
     for k in range(0, len(phi), WIDTH):
         sums += load(alpha, k) * load(phi, k)
         store(running, k, sums)
-    return np.int64(by_rank[rank(running, len(phi), mass(sums)[0], threshold - own_mass)])
+    return np.int64(by_rank[rank(running, len(phi), mass(sums)[0], threshold - own_mass)]), np.int64(-1)
 
 
 @kernel
@@ -201,8 +203,8 @@ def enter(
         row_block, column_block, _, start, stop = unpack(tiles, tile)
         for token in range(start, stop):
             (document, word), topic = slots_of(places[row_block, token]), np.int64(topics[row_block, token])
-            _add(documents[row_block], document, topic)
-            _add(words[column_block], word, topic)
+            _add(documents[row_block], document, topic, -1)
+            _add(words[column_block], word, topic, -1)
             changes[row_block, topic] += 1
 
 

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numba
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
@@ -129,7 +130,7 @@ def total(builder: Any, values: Any) -> Any:
     return call(builder, "llvm.vector.reduce.fadd.v16f32", _FLOAT, _FLOAT(-0.0), values, fastmath=("reassoc",))
 
 
-@instruction(types.UniTuple(types.float32, 2), lanes, lanes)
+@instruction(numba.types.UniTuple(types.float32, 2), lanes, lanes)
 def two_totals(builder: Any, first: Any, second: Any) -> Any:
     """The `total` of each, for little more than the price of one."""
 

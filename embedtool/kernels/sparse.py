@@ -42,7 +42,7 @@ def _weighted(scheme: int, count: float, weight: float, row_sum: float) -> float
 def margins(
     indptr: Longs, indices: Ints, data: Floats, numbers: Ints, entropy: bool, rows: Doubles2Out, columns: Doubles2Out
 ) -> None:
-    """Each row's (entries, sum) and each column's (entries, sum, sum of x ln x), over columns whose number is not -1."""
+    """Each row's (entries, sum) and each column's (entries, sum, sum of x ln x), leaving out columns numbered -1."""
     for row in range(len(indptr) - 1):
         entries, total = 0, 0.0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):

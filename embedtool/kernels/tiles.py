@@ -1,6 +1,7 @@
 """Cutting a sparse matrix into tiles.
 
-A row's or column's code is block << 16 | slot, or -1 if it is left out. An entry's place is row slot << 16 | column slot.
+A row's or column's code is block << 16 | slot, or -1 if it is left out. An entry's place is
+row slot << 16 | column slot.
 """
 
 import numpy as np

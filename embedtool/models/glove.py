@@ -96,7 +96,9 @@ class GloveModel(Iterative):
             sink.save(f"{name}_biases.npy", side.collect(self.state[f"{name}_scalars"][..., BIAS]))
             both += vectors
         self._require_finite(np.square(both).sum())
-        sink.save("word_vectors.npy", _without_frequency(both))
+        seen = (self.tiling.rows.positions >= 0) | (self.tiling.columns.positions >= 0)
+        both[seen] = _without_frequency(both[seen])
+        sink.save("word_vectors.npy", both)
         return {"dimensions": self.settings.dim}
 
 
@@ -110,7 +112,7 @@ def _copy_known(earlier: Earlier, name: str, vectors: np.ndarray, scalars: np.nd
 
 
 def _without_frequency(vectors: np.ndarray) -> np.ndarray:
-    """Shrink the mean and the first principal component, which mostly tell how frequent a word is (Mu and Viswanath)."""
+    """Shrink the mean and first principal component, which mostly encode frequency (Mu and Viswanath, 2018)."""
     centred = vectors - vectors.mean(0, float).astype(np.float32)
     direction = np.linalg.eigh(centred.T @ centred)[1][:, -1:]
     centred -= centred @ direction @ direction.T

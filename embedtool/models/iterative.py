@@ -39,7 +39,7 @@ class Position:
 
 
 class Iterative(ABC):
-    """`state` and `position` are all that changes. Arrays named in `small` are the caller's own; tasks write the rest."""
+    """`state` and `position` are all that changes. Tasks write its arrays, except those named in `small`."""
 
     objective: str
     small: tuple[str, ...] = ()

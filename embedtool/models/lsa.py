@@ -133,7 +133,7 @@ def _weigh(space: Workspace, counts: Matrix, weighting: Weighting) -> tuple[Stas
 def _gram(space: Workspace, parts: list[Stash], block: np.ndarray) -> Stash:
     product = zeros(block.shape)
     for part in parts:
-        sparse.gram(*part.read(), block, product)
+        sparse.gram(*_read(part, len(block)).arrays, block, product)
     return space.hand_over(product)
 
 

@@ -46,7 +46,7 @@ class Phases:
     def is_sample(self, sweep: int) -> bool:
         spacing = max((self.sweeps - self._burn_in) // _SAMPLES, 1)
         taken_later, off_beat = divmod(self.sweeps - 1 - sweep, spacing)
-        return sweep >= self._burn_in and not off_beat and taken_later < _SAMPLES
+        return sweep >= self._burn_in and not off_beat and taken_later < _SAMPLES and not self.quenches(sweep)
 
     def measures(self, sweep: int) -> bool:
         """Whether the log-likelihood is worked out, which costs up to a sweep's time."""

@@ -22,7 +22,10 @@ from embedtool.settings import Plsa
 
 _LEAST_TEMPERING = 0.75
 _WARM_UP = 20  # iterations in which a small gain means that the topics have not parted yet
-_EARLIER_NOISE = 0.01  # lets a word move to a topic that the earlier model had ruled out
+_EVENNESS = 10.0  # of the first topics, against noise of 0 to 1
+_DASH = 0.1
+_RICH_DOCUMENT = 200  # distinct words; up to here, more make a document likelier to seed a topic
+_EARLIER_NOISE = 0.02  # lets a word move to a topic that the earlier model had ruled out
 
 
 def document_prior(shares: np.ndarray) -> np.ndarray:
@@ -57,11 +60,7 @@ class PlsaModel(Iterative):
 
     def start(self, earlier: Earlier | None) -> None:
         space, rows, count = self.engine.space, self.tiling.rows, self.settings.topics
-        weights = np.random.default_rng([self.settings.seed, 2]).standard_exponential(
-            (len(self._counts.kept), count), np.float32
-        )
-        if earlier:
-            weights = topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
+        weights = self._first_topics_of_words(earlier)
         weights *= self._counts.column_sums[:, None].astype(np.float32)
         weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self._power)
         words = space.share(self.tiling.columns.arrange(weights, self._width))
@@ -76,6 +75,23 @@ class PlsaModel(Iterative):
             "sizes": np.zeros(self._width),
             "keep_numbers": np.array([bool(earlier)]),
         }
+
+    def _first_topics_of_words(self, earlier: Earlier | None) -> np.ndarray:
+        """Weights in proportion to p(z|w). Afresh, each topic is the corpus as a whole with a dash of one document."""
+        counts, count, random = self._counts, self.settings.topics, np.random.default_rng([self.settings.seed, 2])
+        weights = random.random((len(counts.kept), count), np.float32)
+        if earlier:
+            return topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
+        weights += np.float32(_EVENNESS)
+        filled = np.flatnonzero(counts.row_entries)
+        by_chance = random.standard_exponential(len(filled)) / np.minimum(counts.row_entries[filled], _RICH_DOCUMENT)
+        for topic, row in enumerate(filled[np.argsort(by_chance)[:count]]):
+            _, columns, values, _ = counts.matrix.part(slice(row, row + 1)).compact()
+            words = counts.numbers[columns]
+            words, values = words[words >= 0], values[words >= 0]
+            lifts = (values / counts.row_sums[row]) / (counts.column_sums[words] / counts.total)
+            weights[words, topic] += _EVENNESS * _DASH * lifts
+        return weights
 
     def sweep(self, **where: int) -> Iterator[int]:
         state, counts, chunks = self.state, self.tiling.counts, chunks_of(self._width)

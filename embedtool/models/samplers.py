@@ -11,7 +11,7 @@ from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
 
-_MOST_DENSE_TOPICS = 320
+_MOST_DENSE_TOPICS = 208
 _TOKENS_PER_TOPIC_IN_FLIGHT = 500  # a topic has this many tokens for each one that is missing from the counts
 
 
@@ -49,7 +49,7 @@ class Sparse:
         self.seconds_per_token = 5e-8 + 2e-11 * self.width
 
     def table(self, engine: Engine, side: Side, lengths: np.ndarray) -> np.ndarray:
-        room = 2 * padded(np.minimum(side.arrange(lengths), self.width).astype(np.int64))  # type: ignore[arg-type]
+        room = 2 * padded(np.minimum(side.arrange(lengths), self.width).astype(np.int64))
         ends = padded(2 * side.size) + np.cumsum(room, 1)
         table = engine.space.array((side.blocks, int(ends.max())), np.int32)
         engine.run(_write_starts, zip(map(Output, table), ends - room, strict=True))

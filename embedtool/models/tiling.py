@@ -1,5 +1,6 @@
 """A matrix laid out in tiles, and a pass over them. GloVe, pLSA and LDA all train this way."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -27,10 +28,10 @@ _SPARE_SLOTS = 1.25
 
 def block_count(loads: np.ndarray, columns: int, wanted: float) -> int:
     """P: as many blocks as `wanted`, unless one row would outweigh a block, and no fewer than the sizes demand."""
-    total = loads.sum()
-    wanted = min(wanted, total / loads.max())
-    large = min(max(np.sqrt(total / _LARGEST_TILE), min(total / _LARGEST_BLOCK, 256)), total / loads.max())
-    needed = max(np.count_nonzero(loads), columns) / _MOST_SLOTS
+    total, balanced = float(loads.sum()), float(loads.sum() / loads.max())
+    wanted = min(wanted, balanced)
+    large = min(max(math.sqrt(total / _LARGEST_TILE), min(total / _LARGEST_BLOCK, 256)), balanced)
+    needed = max(int(np.count_nonzero(loads)), columns) / _MOST_SLOTS
     return max(schedule.power_of_two(wanted + 1) // 2 if wanted >= 1 else 1, schedule.power_of_two(max(large, needed)))
 
 
@@ -115,7 +116,7 @@ class Tiling:
         self, task: Callable[..., Any], state: State, by_row: Sequence[str], by_column: Sequence[str],
         arguments: Callable[[schedule.Square], Sequence[Any]], *, seconds_per_entry: float, shift: int = 0, done: int = 0,
     ) -> Iterator[int]:  # fmt: skip
-        """Visit the tiles after the first `done` diagonals, and yield the diagonals done whenever `state` is whole.
+        """Visit the tiles after the first `done` diagonals; yield the diagonals done whenever `state` is whole.
 
         `task` changes its blocks of the named arrays of `state`. It also takes the tiles, the places and `arguments`.
         """

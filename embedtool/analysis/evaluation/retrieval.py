@@ -1,5 +1,6 @@
 """How well `search` ranks the documents that people judged relevant to some queries."""
 
+import logging
 from collections import Counter
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
@@ -104,7 +105,7 @@ def retrieval(model: "Model", collection: Collection, latent_weight: float | Non
     if not model.has_documents:
         raise UnscorableError("it has no documents to retrieve; for those, train LSA, pLSA or LDA on documents")
     relevant = _relevant_rows(model, collection)
-    rankings = model.searcher.scores(list(collection.queries.values()), latent_weight)
+    rankings = model.searcher.scores(list(collection.queries.values()), latent_weight, logging.INFO)
     pairs = progress.track("queries", zip(rankings, relevant.values(), strict=True), len(relevant))
     answered = [precisions(scores, rows) for scores, rows in pairs if scores is not None]
     if not answered:
