@@ -4,6 +4,5 @@ train-lda:
   topics: 20
   resume: true # carry on after an interruption; harmless when there is no checkpoint
   # optimize-every: 0 # keep alpha and beta fixed
-  # stopwords: stop.txt,en # your own stop words, and the English ones
   # min-docs: 10 # leave out rarer words, which saves memory
   # memory: 2G
