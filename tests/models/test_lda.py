@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from embedtool.errors import EmbedtoolError
+from embedtool.models import samplers, topics
+from embedtool.models.lda import LdaModel
+from embedtool.models.phases import Phases
+from embedtool.settings import Lda
+from tests import twins
+from tests.models.training import drawn_from_lda, fit, random_counts, selection
+
+
+def model_of(engine, counts, **options):
+    return LdaModel(engine, selection(engine, counts), Lda.of(options))
+
+
+@pytest.mark.parametrize("blocks", [1, 4])
+@pytest.mark.parametrize("count", [1, 7, 1000])
+@pytest.mark.parametrize("optimize_every", [0, 5])
+def test_the_saved_counts_add_up_and_give_the_logged_likelihood(engine, monkeypatch, blocks, count, optimize_every):
+    monkeypatch.setattr(topics, "wanted_blocks", lambda _: blocks)
+    counts = np.insert(drawn_from_lda([0.2] * 5, 0.1, 40, 60, 120), 7, 0, 0)
+    found = fit(model_of(engine, counts, topics=count, iterations=22, optimize_every=optimize_every))
+    documents, words = found["doc_topic_counts"], found["word_topic_counts"]
+    assert_array_equal(documents.sum(1), counts.sum(1))
+    assert_array_equal(words.sum(1), counts.sum(0))
+    assert_array_equal(documents.sum(0), words.sum(0))
+    likelihood = twins.lda_log_likelihood(documents, words, found["alpha"], found["beta"])
+    assert found["history"][-1] == pytest.approx(likelihood / counts.sum(), rel=1e-8)
+    for name in ("doc_vectors", "topic_words", "word_vectors"):
+        assert_allclose(found[name].sum(1), 1, rtol=1e-5)
+    assert (np.diff(found["topic_shares"]) <= 0).all()
+
+
+def test_a_single_sample_gives_the_posterior_means_at_the_priors_asked_for(engine):
+    found = fit(model_of(engine, random_counts(20, 30), topics=7, iterations=1, alpha=0.3, beta=0.2, optimize_every=0))
+    assert_allclose(found["doc_vectors"], twins.rows_to_one(found["doc_topic_counts"] + 0.3), rtol=1e-5)
+    assert_allclose(found["topic_words"], twins.rows_to_one(found["word_topic_counts"].T + 0.2), rtol=1e-5)
+
+
+@pytest.mark.parametrize("sparse", [False, True], ids=["dense", "sparse"])
+def test_the_parallel_schedule_matches_a_sequential_sampler(engine, monkeypatch, sparse):
+    counts = drawn_from_lda([0.15] * 30, 0.05, 600, 800, 80)
+
+    def likelihoods(blocks, sampler):
+        monkeypatch.setattr(topics, "wanted_blocks", lambda _: blocks)
+        monkeypatch.setattr(samplers, "choose", lambda *_: sampler)
+        models = [model_of(engine, counts, topics=10, iterations=40, optimize_every=0, seed=seed) for seed in range(5)]
+        assert models[0].tiling.blocks == blocks
+        return np.array([fit(model)["history"][-1] for model in models])
+
+    sequential = likelihoods(1, samplers.Dense(10, 1))
+    parallel = likelihoods(16, samplers.Sparse(10) if sparse else samplers.Dense(10, counts.sum()))
+    assert abs(parallel.mean() - sequential.mean()) < 2 * np.sqrt((sequential.var(ddof=1) + parallel.var(ddof=1)) / 2)
+
+
+def test_the_priors_that_made_a_corpus_are_learnt(engine):
+    alpha = [0.6, 0.3, 0.15, 0.08]
+    counts = drawn_from_lda(alpha, 0.1, 600, 300, 80)
+    found = fit(model_of(engine, counts, topics=4, iterations=300, optimize_every=3))
+    assert_allclose(found["alpha"], alpha, rtol=0.25)
+    assert 0.07 < found["beta"] < 0.25
+
+    def likelihood(alpha_factor, beta_factor):
+        priors = found["alpha"] * alpha_factor, found["beta"] * beta_factor
+        return twins.lda_log_likelihood(found["doc_topic_counts"], found["word_topic_counts"], *priors)
+
+    assert likelihood(1, 1) > max(likelihood(*factors) for factors in [(0.95, 1), (1.05, 1), (1, 0.95), (1, 1.05)])
+
+
+@pytest.mark.parametrize("optimize_every", [0, 10])
+@pytest.mark.parametrize("fresh", [False, True])
+def test_only_plain_sweeps_are_averaged_and_the_last_is_one(optimize_every, fresh):
+    for sweeps in [*range(1, 60), 400]:
+        phases = Phases(sweeps, optimize_every, fresh, tokens_per_cell=5)
+        assert phases.is_sample(sweeps - 1)
+        assert phases.measures(sweeps - 1)
+        for sweep in filter(phases.is_sample, range(sweeps)):
+            assert phases.raised(sweep, 0.01) == (1, 1)
+            assert not phases.quenches(sweep)
+
+
+def test_fractional_counts_are_refused(engine):
+    with pytest.raises(EmbedtoolError, match="whole counts"):
+        model_of(engine, random_counts(5, 5) / 2)
