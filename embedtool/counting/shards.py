@@ -37,7 +37,7 @@ class Phrases(NamedTuple):
 def tokenize(text: bytes, tokenizer: Tokenizer, phrases: Phrases) -> Shard:
     """Split at hashing speed, then apply the tokenizer's Unicode rules to each distinct piece just once."""
     pieces = Interner(int(4 * len(text) ** 0.62))  # Heaps' law, so that the table seldom has to grow
-    piece_ids = pieces.number(text, tokenizer.byte_classes)
+    piece_ids = pieces.number(tokenizer.uncoloured(text), tokenizer.byte_classes)
     words = Interner(len(pieces))
     rewritten = words.number(tokenizer.rewrite(pieces.lines().decode()).encode(), _SPACES)
     starts = np.append(0, np.flatnonzero(rewritten == END) - np.arange(len(pieces)))

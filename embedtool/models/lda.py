@@ -20,7 +20,6 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.settings import Lda
 
 _LARGEST_ALPHA, _LARGEST_ALPHA_SUM, _ALPHA_SUM_PER_TOKEN = 0.5, 50.0, 0.5  # the default, by a document's mean length
-_LISTED_CELLS = 2**20
 
 
 class LdaModel(Iterative):
@@ -118,7 +117,7 @@ class LdaModel(Iterative):
         return evidence.log_likelihood(state["alpha"], state["beta"]) / self._counts.total
 
     def _row_spans(self, rows: int) -> list[slice]:
-        return spans(rows, _LISTED_CELLS // min(self._width, 256))
+        return self.engine.shares(rows, 16 * self._width)
 
     def _histogram(self, name: str) -> Histogram:
         side = self._sides[name]

@@ -114,7 +114,8 @@ class Tiling:
 
     def sweep(
         self, task: Callable[..., Any], state: State, by_row: Sequence[str], by_column: Sequence[str],
-        arguments: Callable[[schedule.Square], Sequence[Any]], *, seconds_per_entry: float, shift: int = 0, done: int = 0,
+        arguments: Callable[[schedule.Square], Sequence[Any]],
+        *, seconds_per_entry: float, shift: int = 0, done: int = 0,
     ) -> Iterator[int]:  # fmt: skip
         """Visit the tiles after the first `done` diagonals; yield the diagonals done whenever `state` is whole.
 

@@ -87,7 +87,7 @@ def save_mixes(
 ) -> None:
     """Save doc_vectors.npy: each document's weights^power + prior, normalised, with topics in this order."""
     out = sink.create("doc_vectors.npy", (len(side.positions), len(order)))
-    parts = spans(len(out), min(engine.space.task_bytes, 2**23) // (16 * len(order)))
+    parts = engine.shares(len(out), 16 * len(order))
     engine.run(
         _write_mixes, [(Output(out[rows]), weights, side.positions[rows], order, prior, power) for rows in parts]
     )

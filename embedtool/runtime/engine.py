@@ -15,6 +15,7 @@ from embedtool.runtime.workspace import Allocator, Workspace, zeros
 
 Result = TypeVar("Result")
 Arguments = Iterable[Sequence[Any]]
+_SMALLEST_SHARE, _LARGEST_SHARE = 2**22, 2**27
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,11 @@ class Engine:
                 waiting.popleft()
         for future, _ in waiting:
             yield self.wait(future)
+
+    def shares(self, rows: int, row_bytes: int) -> list[slice]:
+        """Ranges of rows for tasks whose result does not depend on the cut: a few for each worker, and none large."""
+        size = min(max(rows * row_bytes // (4 * self.workers), _SMALLEST_SHARE), _LARGEST_SHARE, self.space.task_bytes)
+        return spans(rows, size // row_bytes)
 
     def map_read(
         self, read: Callable[[Any], Iterable[Any]], task: Callable[..., Result], sources: Iterable[Any]

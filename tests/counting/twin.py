@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 
+from embedtool.settings import Window
 from tests.support import lines, sparse
 
 
@@ -58,7 +59,7 @@ def stored_cells(folder, rows, columns):
     return dict(zip([(rows[row], columns[column]) for row, column in places], entries.data.tolist(), strict=True))
 
 
-def assert_counts(folder, documents, words, window=15):
+def assert_counts(folder, documents, words, window=Window.window):
     assert lines(f"{folder}/vocab.txt") == words
     assert stored_cells(f"{folder}/documents", range(len(documents)), words) == document_cells(documents, words)
     stored, expected = stored_cells(f"{folder}/cooccurrence", words, words), window_cells(documents, words, window)
