@@ -10,6 +10,7 @@ from embedtool.analysis.ranking import best, inverse_lengths
 from embedtool.errors import EmbedtoolError, suggestion
 from embedtool.text.tokenizer import PHRASE_JOINER, Tokenizer
 
+_ROUNDING = 1e-5  # what unit vectors that cancel out can leave
 _SPELLING_CANDIDATES = 100_000  # the most frequent words
 
 
@@ -46,7 +47,7 @@ class WordSpace:
         rows = [self._row(word) for word in (*words, *minus)]
         signs = np.repeat(np.array([1, -1], np.float32), [len(words), len(minus)])
         target = (signs * self.inverse_lengths[rows]) @ self.vectors[rows]
-        if not target.any():
+        if np.linalg.norm(target) < _ROUNDING:
             raise EmbedtoolError("these words add up to a vector of zeros, which has no neighbours")
         scores = self.vectors @ (target / np.linalg.norm(target)) * self.inverse_lengths
         scores[rows] = -np.inf

@@ -7,7 +7,8 @@ def best(scores: np.ndarray, top: int) -> np.ndarray:
     """The places of the `top` highest scores, falling, with ties in their own order. Minus infinity is left out."""
     if top < 1:
         raise ValueError(f"top must be at least 1, not {top}")
-    cut = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
+    sample = scores[:: max(len(scores) // (64 * max(top, 64)), 1)]  # its top-th best is a bound that few others pass
+    cut = np.partition(sample, -top)[-top] if top < len(sample) else -np.inf
     places = np.flatnonzero((scores >= cut) & (scores > -np.inf))
     return places[np.argsort(-scores[places], kind="stable")][:top]
 

@@ -10,6 +10,7 @@ from embedtool.analysis.ranking import best, inverse_lengths
 from embedtool.analysis.word_index import WordIndex
 from embedtool.counting.lexicon import Lexicon
 from embedtool.errors import EmbedtoolError
+from embedtool.kernels.lanes import WIDTH
 from embedtool.runtime.engine import spans
 from embedtool.runtime.matrix import Matrix
 from embedtool.settings import LATENT_WEIGHTS
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _FEEDBACK_DOCUMENTS = 3
-_CELLS_AT_ONCE = 2**18
+_CELLS_AT_ONCE, _SCORES_AT_ONCE = 2**18, 2**23
 
 
 class Hit(NamedTuple):
@@ -35,6 +36,7 @@ class Searcher:
             np.float32(1) if self._topical else inverse_lengths(self._vectors)
         )
         self._index = WordIndex(model.folder, len(self._vectors)) if model.folder.has("index") else None
+        self._empty = np.flatnonzero(self._index.empty if self._index else model.doc_lengths == 0)
         self._lexicon = (
             Lexicon(model.tokenizer, model.folder.phrases, self._index.words) if self._index else model.lexicon
         )
@@ -47,19 +49,19 @@ class Searcher:
         if unknown:
             more = f" and {len(unknown) - 30:,} more" if len(unknown) > 30 else ""
             log.log(level, "the model does not know: %s%s", ", ".join(unknown[:30]), more)
-        trained = self._model.lexicon.count(queries)[0]
-        for row, vector in enumerate(self._model.embedder(trained)):
-            query, known = counts.part(slice(row, row + 1)), trained.part(slice(row, row + 1)).entries
-            yield self._mixed(vector if known else None, query, latent_weight, feedback=True) if query.entries else None
+        for batch in spans(len(queries), min(max(_SCORES_AT_ONCE // len(self._vectors), 1), WIDTH)):
+            trained, words = self._model.lexicon.count(queries[batch])[0], counts.part(batch)
+            vectors = self._model.embedder(trained) * (np.diff(trained.indptr) > 0)[:, None]
+            scores = self._mixed(vectors, words, latent_weight, feedback=True)
+            yield from (row if known else None for row, known in zip(scores, np.diff(words.indptr), strict=True))
 
     def scores_like(self, doc_id: str, latent_weight: float | None = None) -> np.ndarray:
         row = self._row(doc_id)
         query = self._index.document(row) if self._index else None
         if not self._inverse_lengths[row] and not (query and query.entries):
             raise EmbedtoolError(f"the document {doc_id} has no known word, so nothing is like it")
-        scores = self._mixed(
-            self._vectors[row] if self._inverse_lengths[row] else None, query, latent_weight, feedback=False
-        )
+        vectors = self._vectors[row : row + 1] * (self._inverse_lengths[row] > 0)
+        (scores,) = self._mixed(vectors, query, latent_weight, feedback=False)
         scores[row] = -np.inf
         return scores
 
@@ -70,23 +72,27 @@ class Searcher:
             raise EmbedtoolError(f"{problem} the id {doc_id}; ids are as in doc_ids.txt, such as {ids[0]}")
         return ids.index(doc_id)
 
-    def _mixed(
-        self, vector: np.ndarray | None, query: Matrix | None, weight: float | None, *, feedback: bool
-    ) -> np.ndarray:
-        """With `feedback`, the latent query moves halfway to its best few documents, which say more than it can."""
-        weight = self._latent_weight(weight) if vector is not None else 0.0
-        scores, empty = np.zeros(len(self._vectors), np.float32), self._inverse_lengths == 0
-        if self._index and query and weight < 1:
-            scores, empty = (1 - weight) * self._index.cosines(query), self._index.empty
-        if vector is not None and weight:
-            latent = self._cosines(self._directions(vector[None])[0])
+    def _mixed(self, vectors: np.ndarray, words: Matrix | None, asked: float | None, *, feedback: bool) -> np.ndarray:
+        """Queries x documents. A query whose latent vector is zeros is scored by its words alone."""
+        weights = (self._latent_weight(asked) * vectors.any(1, keepdims=True)).astype(np.float32)
+        if self._index and words is not None and weights.min() < 1:
+            scores = self._index.cosines(words)
+            scores *= 1 - weights
+        else:
+            scores = np.zeros((len(vectors), len(self._vectors)), np.float32)
+        if weights.any():
+            directions = self._directions(vectors)
             if feedback:
-                first_scores = np.where(self._inverse_lengths > 0, weight * latent + scores, -np.inf)
-                centre = self._directions(self._vectors[best(first_scores, _FEEDBACK_DOCUMENTS)]).sum(0, keepdims=True)
-                latent = (latent + self._cosines(centre[0] * inverse_lengths(centre))) / 2
-            scores += weight * latent
-        scores[empty] = -1  # after every document that has words
+                directions = self._fed_back(directions, scores + self._cosines(weights * directions))
+            scores += self._cosines(weights * directions)
+        scores[:, self._empty] = -1  # after every document that has words
         return scores
+
+    def _fed_back(self, directions: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """Each query moved halfway to its best few documents, which say more than it can."""
+        scores[:, self._inverse_lengths == 0] = -np.inf
+        centres = np.array([self._directions(self._vectors[best(row, _FEEDBACK_DOCUMENTS)]).sum(0) for row in scores])
+        return (directions + centres * inverse_lengths(centres)[:, None]) / 2
 
     def _latent_weight(self, asked: float | None) -> float:
         if asked is None:
@@ -101,11 +107,12 @@ class Searcher:
         """Unit vectors. Topic shares become them by their square roots, so that a minor topic still counts."""
         return np.sqrt(vectors) if self._topical else vectors * inverse_lengths(vectors)[:, None]
 
-    def _cosines(self, direction: np.ndarray) -> np.ndarray:
-        vectors = self._vectors
-        blocks = (vectors[rows] for rows in spans(len(vectors), _CELLS_AT_ONCE // vectors.shape[1]))
-        products = [(np.sqrt(block) if self._topical else block) @ direction for block in blocks]
-        return np.concatenate(products) * self._inverse_lengths
+    def _cosines(self, directions: np.ndarray) -> np.ndarray:
+        products = np.empty((len(directions), len(self._vectors)), np.float32)
+        for rows in spans(len(self._vectors), _CELLS_AT_ONCE // directions.shape[1]):
+            block = np.sqrt(self._vectors[rows]) if self._topical else self._vectors[rows]
+            products[:, rows] = (block @ directions.T).T * self._inverse_lengths[rows]
+        return products
 
     def hits(self, scores: np.ndarray, top: int) -> list[Hit]:
         rows, ids = best(scores, top), self._model.doc_ids

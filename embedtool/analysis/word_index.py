@@ -6,7 +6,8 @@ Its columns are the words of the counts folder, followed by the rare words if th
 import numpy as np
 
 from embedtool.analysis.ranking import inverse
-from embedtool.kernels.sparse import tf_products
+from embedtool.kernels.lanes import WIDTH
+from embedtool.kernels.sparse import tf_products, tfidf_squares
 from embedtool.models.selection import Selection
 from embedtool.models.weighting import Weighting, inverse_document_frequency
 from embedtool.runtime.engine import Engine
@@ -32,14 +33,14 @@ def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection, is_
         draft.save_matrix(f"index{name}", part.matrix)
         draft.save(f"index{name}/idf.npy", idf)
         shared = engine.space.share(idf)
-        calls = [(part.matrix.part(rows), shared, True) for rows in part.matrix.spans(2**21)]
-        squares += np.concatenate(engine.run(_products, calls))
+        calls = [(part.matrix.part(rows), shared) for rows in part.matrix.spans(2**21)]
+        squares += np.concatenate(engine.run(_squares, calls))
     draft.save("index/lengths.npy", np.sqrt(squares))
 
 
-def _products(matrix: Matrix, vector: np.ndarray, squared: bool) -> np.ndarray:
-    out = np.zeros(matrix.rows, np.float32)
-    tf_products(*matrix.arrays, vector, squared, out)
+def _squares(matrix: Matrix, idf: np.ndarray) -> np.ndarray:
+    out = np.empty(matrix.rows, np.float32)
+    tfidf_squares(*matrix.arrays, idf, out)
     return out
 
 
@@ -62,9 +63,16 @@ class WordIndex:
         data = np.concatenate([part.data for part in rows])
         return Matrix(np.array([0, len(data)]), indices.astype(np.int32), data, len(self._weighting.weights))
 
-    def cosines(self, query: Matrix) -> np.ndarray:
-        """The tf-idf cosine of every document with the counts of one query."""
-        weighted, vector = self._weighting.apply(query), np.zeros(query.columns, np.float32)
-        vector[weighted.indices] = weighted.data * self._weighting.weights[weighted.indices]
-        pieces = zip(self._matrices, np.split(vector, self._starts[1:]), strict=True)
-        return self._inverse_lengths * sum(_products(matrix, piece, False) for matrix, piece in pieces if piece.any())
+    def cosines(self, queries: Matrix) -> np.ndarray:
+        """The tf-idf cosines of up to WIDTH queries, given as counts, with every document, in one pass over them."""
+        weighted = self._weighting.apply(queries)
+        words, places = np.unique(weighted.indices, return_inverse=True)
+        slots, table = np.zeros(queries.columns, np.int32), np.zeros((len(words) + 1, WIDTH), np.float32)
+        slots[words] = 1 + np.arange(len(words))
+        table[1 + places, weighted.row_numbers()] = weighted.data * self._weighting.weights[weighted.indices]
+        products = np.zeros((queries.rows, len(self.empty)), np.float32)
+        for matrix, own_slots in zip(self._matrices, np.split(slots, self._starts[1:]), strict=True):
+            if own_slots.any():
+                tf_products(*matrix.arrays, own_slots, table, products)
+        products *= self._inverse_lengths
+        return products

@@ -38,9 +38,7 @@ def open_counts(
         count.require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
         if not folder.has(matrix):
             cure = "train LSA or pLSA with --matrix cooccurrence, or " if matrix == "documents" else ""
-            raise EmbedtoolError(
-                f"{folder.path} has no {matrix} matrix; {cure}count again with --matrix {matrix}"
-            )
+            raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; {cure}count again with --matrix {matrix}")
         unused = ("documents/", "rare/", "doc_ids") if matrix == "cooccurrence" else ("cooccurrence/",)
         folder.verify(*(name for name in folder.manifest.files if not name.startswith(unused)))
         return folder

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from embedtool.kernels.lanes import WIDTH, load, prefetch, splat, store
+from embedtool.kernels.lanes import WIDTH, lane, load, prefetch, splat, store
 from embedtool.kernels.maths import prefetch_row
 from embedtool.kernels.types import (
     Doubles,
@@ -19,6 +19,7 @@ from embedtool.kernels.types import (
 from embedtool.runtime.compiler import inline, kernel
 
 COUNT, ONE_PLUS_LOG, LOG_OF_ONE_PLUS, PPMI = range(4)
+_SUBLINEAR = np.append(0, 1 + np.log(np.arange(1, 256))).astype(np.float32)
 _AHEAD = 16  # entries between the prefetch of a dense row and its use
 
 
@@ -115,13 +116,31 @@ def gram(indptr: Longs, indices: Ints, data: Floats, block: Floats2, out: Floats
 
 
 @kernel
-def tf_products(indptr: Longs, indices: Ints, data: Floats, vector: Floats, squared: bool, out: FloatsOut) -> None:
-    """out += tf(X) vector, where tf(x) = 1 + ln x; or, if `squared`, the sum of the squares of those terms."""
+def tfidf_squares(indptr: Longs, indices: Ints, data: Floats, idf: Floats, out: FloatsOut) -> None:
+    """Each row's sum of ((1 + ln x) idf)^2."""
     for row in range(len(indptr) - 1):
         total = np.float32(0)
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            weight = vector[np.uint32(indices[entry])]
-            if weight:
-                term = weight * np.float32(_sublinear(data[entry]))
-                total += term * term if squared else term
-        out[row] += total
+            total += np.float32(idf[np.uint32(indices[entry])] * _sublinear(data[entry])) ** 2
+        out[row] = total
+
+
+@kernel
+def tf_products(indptr: Longs, indices: Ints, data: Floats, slots: Ints, queries: Floats2, out: Floats2Out) -> None:
+    """out[q, row] += the row's sum of (1 + ln x) queries[slots[column], q], for up to WIDTH queries."""
+    for row in range(len(indptr) - 1):
+        sums = splat(0)
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            count = data[entry]
+            listed = count < len(_SUBLINEAR) and count == np.uint32(count)
+            tf = _SUBLINEAR[np.uint32(count)] if listed else np.float32(_sublinear(count))
+            sums += load(queries, slots[np.uint32(indices[entry])] * WIDTH) * tf
+        for query in range(len(out)):
+            out[query, row] += lane(sums, query)
+
+
+@kernel
+def add_to_dense(indptr: Longs, indices: Ints, data: Floats, dense: Floats2Out) -> None:
+    for row in range(len(indptr) - 1):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            dense[row, np.uint32(indices[entry])] += data[entry]

@@ -68,7 +68,7 @@ class _Run:
                     if not unsettled:
                         basis.rotate(self._first, vectors[:, :sure])
                         return values[:sure]
-                    check_at = length + 1.6 * unsettled
+                    check_at = length + max(1.8 * unsettled, self._count / 8)
                     if full:
                         break
             kept = min(padded(self._count + (length - self._count) // 3), length - 2 * WIDTH)

@@ -9,6 +9,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.kernels.draw import topics_by_rank
 from embedtool.kernels.gibbs_start import first_topics
 from embedtool.kernels.random import seeds
+from embedtool.kernels.sparse import add_to_dense
 from embedtool.models import samplers, topics
 from embedtool.models.iterative import Earlier, Iterative, Sink
 from embedtool.models.phases import Phases
@@ -136,10 +137,9 @@ class LdaModel(Iterative):
 
     def results(self, sink: Sink) -> dict[str, Any]:
         state, rows, samples = self.state, self.tiling.rows, self.state["samples"][0]
-        words = self.tiling.columns.collect(state["summed_words"][None])
-        sizes = words.sum(0, float) / samples
+        sizes = state["summed_words"].sum(0, float) / samples
         order = topics.topic_order(sizes, keep_numbers=state["keep_numbers"][0])
-        words = words.take(order, 1)
+        words = topics.in_order(state["summed_words"][None], self.tiling.columns.positions, order)
         words += np.float32(samples * state["beta"][0])
         summary = topics.save_topics(sink, words, sizes[order])
         alpha = state["alpha"][order]
@@ -177,8 +177,7 @@ def _histogram(sampler: samplers.Sampler, table: np.ndarray, size: int, rows: sl
 
 
 def _add_counts(sums: np.ndarray, sampler: samplers.Sampler, table: np.ndarray, size: int, rows: slice) -> None:
-    counts = sampler.counts(table, size, np.arange(rows.start, rows.stop))
-    np.add.at(sums.reshape(-1), counts.row_numbers() * sums.shape[1] + counts.indices, counts.data)
+    add_to_dense(*sampler.counts(table, size, np.arange(rows.start, rows.stop)).arrays, sums)
 
 
 def _renumbered(

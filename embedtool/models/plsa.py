@@ -131,7 +131,10 @@ class PlsaModel(Iterative):
     def results(self, sink: Sink) -> dict[str, Any]:
         count, power = self.settings.topics, 1 / self._power
         order = topics.topic_order(self.state["sizes"][:count], keep_numbers=self.state["keep_numbers"][0])
-        sizes, words = self.state["sizes"][order], self.tiling.columns.collect(self.state["words"]).take(order, 1)
+        sizes, words = (
+            self.state["sizes"][order],
+            topics.in_order(self.state["words"], self.tiling.columns.positions, order),
+        )
         if power != 1:
             words **= np.float32(power)
         summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, out=words), sizes)

@@ -15,6 +15,7 @@ from embedtool.runtime.workspace import zeros
 
 log = logging.getLogger(__name__)
 
+_CACHED_CELLS = 2**17
 _DEAD_SHARE = 0.02  # of an even share of the tokens
 _DEAD_TOKENS = 3
 _DUPLICATE_COSINE = 0.95
@@ -33,6 +34,16 @@ def normalised(values: np.ndarray, axis: int) -> np.ndarray:
 
 def topic_order(sizes: np.ndarray, *, keep_numbers: bool) -> np.ndarray:
     return np.arange(len(sizes)) if keep_numbers else np.argsort(-sizes, kind="stable")
+
+
+def in_order(
+    arranged: np.ndarray, positions: np.ndarray, order: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
+    """These rows of an array of blocks, with the topics in this order."""
+    out = np.empty((len(positions), len(order)), np.float32) if out is None else out
+    for rows in spans(len(out), _CACHED_CELLS // len(order)):
+        out[rows] = take_rows(arranged, positions[rows]).take(order, 1)
+    return out
 
 
 def earlier_topics_of_words(earlier: Earlier) -> np.ndarray:
@@ -96,7 +107,7 @@ def save_mixes(
 def _write_mixes(
     out: np.ndarray, weights: np.ndarray, positions: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float
 ) -> None:
-    out[:] = take_rows(weights, positions).take(order, 1)
+    in_order(weights, positions, order, out)
     if power != 1:
         out **= np.float32(power)
     out += prior.astype(np.float32)

@@ -42,8 +42,17 @@ def test_products_with_a_range_of_sparse_rows(rows, columns, chunks, seed):
     assert_array_equal(out, 1 + counts.T @ counts @ block)
 
     vector = wholes(random, columns)
-    terms = np.where(counts > 0, 1 + np.log(counts.clip(1)), 0) * vector
-    for squared, expected in ((False, terms), (True, terms**2)):
-        out = np.zeros(rows, np.float32)
-        sparse.tf_products(*part.arrays, vector, squared, out)
-        assert_allclose(out, expected.sum(1), rtol=1e-5, atol=1e-5)
+    frequencies = np.where(counts > 0, 1 + np.log(counts.clip(1)), 0)
+    terms = frequencies * vector
+    squares = np.zeros(rows, np.float32)
+    sparse.tfidf_squares(*part.arrays, vector, squares)
+    assert_allclose(squares, np.square(terms).sum(1), rtol=1e-5, atol=1e-5)
+
+    queries, slots = wholes(random, 4, WIDTH), random.integers(4, size=columns, dtype=np.int32)
+    out = np.ones((3, rows), np.float32)
+    sparse.tf_products(*part.arrays, slots, queries, out)
+    assert_allclose(out.T, 1 + frequencies @ queries[slots, :3], rtol=1e-5, atol=1e-4)
+
+    out = np.ones((rows, columns), np.float32)
+    sparse.add_to_dense(*part.arrays, out)
+    assert_array_equal(out, 1 + counts)

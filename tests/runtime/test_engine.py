@@ -43,7 +43,7 @@ def test_a_failure_cancels_the_tasks_that_have_not_begun(engine):
 def test_blas_has_one_thread_within_an_engine(tmp_path):
     with threadpool_limits(2), Engine(1, Workspace(tmp_path, 2**30, 2)) as engine:
         (libraries,) = engine.run(threadpool_info, [()])
-    assert all(library["num_threads"] == 1 for library in libraries)
+    assert all(library["num_threads"] == 1 for library in libraries if library["user_api"] == "blas")
 
 
 def test_a_task_that_fails_or_repeats_leaves_a_file_as_one_run_would(tmp_path):
