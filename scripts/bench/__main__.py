@@ -21,6 +21,7 @@ SUITES = (
     "topics",
     "text",
     "evaluate",
+    "growth",
     "scale",
     "cluster",
 )
@@ -52,7 +53,7 @@ def parser() -> argparse.ArgumentParser:
         help="for prepared inputs, models and results as JSON",
     )
     add("--threads", type=int, default=2, metavar="N", help="for every tool (default: 2)")
-    add("--topics", type=int, nargs="+", default=[100], metavar="N", help="for lda, plsa and topics (default: 100)")
+    add("--topics", type=int, nargs="+", default=[100], metavar="N", help="for the topic models (default: 100)")
     add("--dims", type=int, nargs="*", default=[100, 300], metavar="N", help="for lsa and GloVe's epochs (100 300)")
     add("--scale", type=int, default=10, metavar="N", help="how many times larger for scale and cluster (default: 10)")
     add("--collection", type=existing, action="append", default=[], metavar="DIR", help=COLLECTION_HELP)
