@@ -13,6 +13,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Name bytes by their argument. Compressed ones hold the time, and parallel workers must agree on every name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
     """Runs a command in this process, in an empty folder, and checks its exit status."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from embedtool.kernels.lanes import padded
-from embedtool.models import lsa, plsa
+from embedtool.models import plsa
+from embedtool.models.products import project
 from embedtool.models.topics import FoldIn
 from embedtool.models.weighting import Weighting
 from embedtool.runtime.matrix import Matrix
@@ -25,7 +26,7 @@ class Projection(NamedTuple):
 
     def __call__(self, counts: Matrix) -> np.ndarray:
         weighted = self.weighting.apply(counts)
-        product = lsa.project(weighted, self.vectors)[:, : len(self.scale)] * self.scale
+        product = project(weighted, self.vectors)[:, : len(self.scale)] * self.scale
         if self.mean:
             product /= np.bincount(weighted.row_numbers(), weighted.data, counts.rows).clip(1e-30)[:, None]
         return product

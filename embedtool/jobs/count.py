@@ -1,11 +1,9 @@
 """From text to a counts folder."""
 
 import logging
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,15 +14,12 @@ from embedtool.counting.shards import Phrases
 from embedtool.counting.vocabulary import Vocabulary
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import run
+from embedtool.jobs.recipe import Recipe
 from embedtool.runtime.engine import Engine
-from embedtool.settings import MAX_DOCUMENTS, Reading, Settings, Tokens, Window, Words, flag
+from embedtool.settings import MAX_DOCUMENTS, Reading
 from embedtool.store import manifest
 from embedtool.store.draft import Draft
-from embedtool.store.folder import Folder
 from embedtool.text import inputs, reader
-from embedtool.text.decoding import codec_name
-from embedtool.text.tokenizer import Tokenizer
-from embedtool.text.wordlist import read_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -34,60 +29,6 @@ class Counted(NamedTuple):
 
     settings: dict[str, Any]
     summary: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Everything that decides how text becomes word ids. `frozen` and `phrases` are given, not learnt."""
-
-    reading: Reading
-    tokens: Tokens
-    words: Words
-    window: Window
-    frozen: list[str] | None
-    phrases: list[list[str]] | None
-
-    @classmethod
-    def of(cls, options: run.Options, folder: Folder | None = None) -> Self:
-        """The recipe that the options give, within the vocabulary and tokenizer of `folder` or of --vocab."""
-        reading, tokens, words = Reading.of(options), Tokens.of(options), Words.of(options)
-        frozen = pairs = None
-        if words.vocab and (clash := sorted(words.given & {"min_count", "max_vocab"})):
-            raise UsageError(f"--vocab fixes the vocabulary, so {flag(clash[0])} cannot apply; drop one of them")
-        if "phrase_threshold" in words.given and not words.phrases:
-            raise UsageError("--phrase-threshold does nothing without --phrases; add that, or drop it")
-        if words.vocab and Path(words.vocab).is_dir():
-            folder = Folder(words.vocab)
-        if folder:
-            require_same(folder, tokens)
-            tokens, frozen, pairs = Tokens.of(folder.manifest.settings), folder.words, folder.phrases
-            if words.phrases and not folder.manifest.settings.get("phrases"):
-                raise UsageError(f"{folder.path} was made without --phrases; drop the option")
-        elif words.vocab:
-            frozen = _frozen_words(Path(words.vocab), tokens)
-        Tokenizer(tokens), codec_name(reading.encoding)  # these refuse bad values before any work
-        return cls(reading, tokens, words, Window.of(options), frozen, pairs)
-
-
-def _frozen_words(path: Path, tokens: Tokens) -> list[str]:
-    words, _ = read_vocabulary(path)
-    if tokens.tokenizer != "words":
-        return words
-    if not tokens.keep_case and (capitals := [word for word in words if word != word.lower()]):
-        message = "%s has %s words with capitals, such as %s, which match nothing without --keep-case"
-        log.warning(message, path, f"{len(capitals):,}", capitals[0])
-    composed = [unicodedata.normalize("NFC", word) for word in words]  # as tokens are
-    return composed if len(set(composed)) == len(words) else words
-
-
-def require_same(folder: Folder, *groups: Settings) -> None:
-    """Refuse a text option that differs from how the folder was made."""
-    for group in groups:
-        for name, value in group.recorded().items():
-            if name in group.given and value != (stored := folder.manifest.settings.get(name)):
-                made = f"without {flag(name)}" if stored in (None, False) else f"with {flag(name)} {stored}"
-                made = made.removesuffix(" True")
-                raise UsageError(f"{folder.path} was made {made}; drop the option, or count the text again with it")
 
 
 def find_text(arguments: Sequence[str], reading: Reading, head: bytes) -> list[inputs.Source]:

@@ -10,6 +10,7 @@ from embedtool.analysis.model import Model
 from embedtool.counting.corpus import Corpus
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count
+from embedtool.jobs.recipe import Recipe
 from embedtool.runtime.engine import Engine
 from embedtool.settings import Reading
 from embedtool.store.draft import Draft
@@ -41,7 +42,7 @@ class HeldOut:
 
     def _read(self, models: list[Model]) -> Corpus:
         words = list(dict.fromkeys(word for model in models for word in model.words))
-        recipe = replace(count.Recipe.of({}, models[0].folder), reading=self._reading, frozen=words)
+        recipe = replace(Recipe.of({}, models[0].folder), reading=self._reading, frozen=words)
         draft = Draft(self._engine.space.directory / f"held-out-{len(self._corpora)}", self._engine)
         corpus = count.read_corpus(draft, self._engine, self._sources, recipe)
         if not corpus.tokens:

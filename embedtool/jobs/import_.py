@@ -24,7 +24,8 @@ from embedtool.formats import (
 from embedtool.formats.scanning import open_file
 from embedtool.formats.words import BYTES_PER_WORD, distinct, suitable_tokens
 from embedtool.jobs import run
-from embedtool.jobs.count import Counted, require_same
+from embedtool.jobs.count import Counted
+from embedtool.jobs.recipe import require_same
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.mapped import Region
 from embedtool.runtime.matrix import Matrix

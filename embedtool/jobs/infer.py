@@ -13,6 +13,7 @@ from embedtool.counting import matrices
 from embedtool.counting.corpus import Corpus
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import count, run
+from embedtool.jobs.recipe import Recipe
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
@@ -27,7 +28,7 @@ _TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when fo
 
 def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
     model = Model(model_path)
-    recipe = count.Recipe.of(options, model.folder)
+    recipe = Recipe.of(options, model.folder)
     sources = count.find_text(arguments, recipe.reading, head)
     recipe = replace(recipe, reading=fields.as_in_training(recipe.reading, sources, model.settings))
     with run.start("inferred", arguments, output, options) as job:

@@ -17,7 +17,8 @@ from embedtool.models.glove import GloveModel
 from embedtool.models.iterative import Earlier, Iterative
 from embedtool.models.lda import LdaModel
 from embedtool.models.plsa import PlsaModel
-from embedtool.settings import VERSION, Checkpoints, Filters, Glove, Lda, Lsa, Plsa
+from embedtool.runtime.workspace import require_disk
+from embedtool.settings import VERSION, Checkpoints, Filters, Glove, Lda, Lsa, Plsa, Seeded
 from embedtool.store.folder import Folder
 from embedtool.text.stopwords import stop_list
 
@@ -32,46 +33,55 @@ def train(kind: str, arguments: Sequence[str], head: bytes, output: Path | None,
     earlier = Folder(checkpoints.init_from) if checkpoints.init_from else None
     settings = _SETTINGS[kind].of({**_size_of(earlier, kind, options), **options})
     matrix = getattr(settings, "matrix", "cooccurrence" if kind == "glove" else "documents")
-    index, entropy = matrix == "documents" and not options.get("no_index"), kind == "lsa" and matrix == "documents"
-    stop_words = stop_list(filters.stopwords)
+    index, stop_words = matrix == "documents" and not options.get("no_index"), stop_list(filters.stopwords)
+    entropy = kind == "lsa" and lsa.resolved(settings)["weighting"] == "log-entropy"
 
     with run.start(kind, arguments, output, options) as job:
         folder = training_data.open_counts(job, arguments, head, options, matrix, index=index)
         recorded = folder.manifest.settings | settings.recorded()
         if matrix == "documents":
-            data = training_data.of_documents(job.engine, folder, filters, stop_words, entropy=entropy)
+            data = training_data.of_documents(job.engine, folder, filters, stop_words, index=index, entropy=entropy)
             recorded |= filters.recorded()
         else:
-            data = training_data.of_cooccurrences(
-                job.engine, folder, filters, entropy=settings.recorded().get("weighting") == "log-entropy"
-            )
+            data = training_data.of_cooccurrences(job.engine, folder, filters, entropy=entropy)
+        size = settings.dim if kind in ("glove", "lsa") else settings.topics
+        require_disk(job.work, data.least_bytes(size), "free some, or name another place with -o")
         if kind == "lsa":
-            draft = job.draft()
-            summary = lsa.train(job.engine, data.counts, settings, draft)
-            recorded |= lsa.resolved(settings) | {"dim": summary["dimensions"]}
-            job.publish(draft, recorded, data.save(draft, index=index) | summary)
+            _decompose(job, data, settings, recorded)
         else:
-            model = _ITERATIVE[kind](job.engine, data.counts, settings)
-            identity = {"version": VERSION, **settings.recorded(), **_sources(data, matrix, earlier)}
-            checkpointer = Checkpointer(job, checkpoints, identity | model.resolved())
-            checkpointer.train(model, _matched(earlier, data.words) if earlier else None, settings.seed)
-            recorded |= model.resolved() | {"init_from": checkpoints.recorded()["init_from"]}
-            try:
-                _publish(job, model, data, recorded, index=index)
-            except Interrupted:
-                checkpointer.save_for_later(model)
-                raise
-            checkpointer.discard()
+            _iterate(job, data, settings, recorded, checkpoints, earlier)
     return job.output
 
 
-def _publish(job: run.Run, model: Iterative, data: TrainingData, settings: dict[str, Any], *, index: bool) -> None:
+def _decompose(job: run.Run, data: TrainingData, settings: Lsa, recorded: dict[str, Any]) -> None:
+    draft = job.draft()
+    summary = lsa.train(job.engine, data.counts, settings, draft)
+    job.publish(draft, recorded | lsa.resolved(settings) | {"dim": summary["dimensions"]}, data.save(draft) | summary)
+
+
+def _iterate(
+    job: run.Run, data: TrainingData, settings: Seeded, recorded: dict[str, Any], checkpoints: Checkpoints,
+    earlier: Folder | None,
+) -> None:  # fmt: skip
+    model = _ITERATIVE[job.kind](job.engine, data.counts, settings)
+    identity = {"version": VERSION, **settings.recorded(), **model.resolved(), **_sources(data, earlier)}
+    checkpointer = Checkpointer(job, checkpoints, identity)
+    checkpointer.train(model, _matched(earlier, data.words) if earlier else None, settings.seed)
+    try:
+        _publish(job, model, data, recorded | model.resolved() | {"init_from": checkpoints.recorded()["init_from"]})
+    except (Interrupted, EmbedtoolError, OSError):  # the training is done, and need not be done again
+        checkpointer.save_for_later(model)
+        raise
+    checkpointer.discard()
+
+
+def _publish(job: run.Run, model: Iterative, data: TrainingData, settings: dict[str, Any]) -> None:
     draft, history = job.draft(), model.position.history
     draft.save_lines("history.tsv", [f"iteration\t{model.objective}", *(f"{at}\t{value:.9g}" for at, value in history)])
     iterations, value = history[-1]
     summary = model.results(draft) | {"iterations": iterations, model.objective: value}
     summary |= {"blocks": model.tiling.blocks, "best_efficiency": model.tiling.efficiency()}
-    job.publish(draft, settings, data.save(draft, index=index) | summary)
+    job.publish(draft, settings, data.save(draft) | summary)
     log.info("%s %.5g after %d iterations", model.objective.replace("_", " "), value, iterations)
 
 
@@ -98,9 +108,9 @@ def _matched(earlier: Folder, words: list[str]) -> Earlier:
     return Earlier(arrays, earlier.manifest.summary, rows)
 
 
-def _sources(data: TrainingData, matrix: str, earlier: Folder | None) -> dict[str, Any]:
+def _sources(data: TrainingData, earlier: Folder | None) -> dict[str, Any]:
     """Hashes of what training starts from, to tell whether a checkpoint is of the same run."""
-    files = data.folder.manifest.files
+    files, matrix = data.folder.manifest.files, "documents" if data.everything else "cooccurrence"
     return {
         "corpus": [files[name]["xxh3_128"] for name in files if name.startswith((f"{matrix}/", "vocab.txt"))],
         "word filters": xxhash.xxh3_128_hexdigest(data.counts.kept.tobytes()),

@@ -11,6 +11,7 @@ import numpy as np
 from embedtool.analysis import word_index
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count
+from embedtool.jobs.recipe import Recipe, require_same
 from embedtool.jobs.run import Options, Run
 from embedtool.models import filters
 from embedtool.models.selection import Selection, bookkeeping_bytes
@@ -35,14 +36,14 @@ def open_counts(
     if len(arguments) == 1 and arguments[0] != STANDARD_INPUT and manifest.is_folder(Path(arguments[0])):
         folder = Folder(arguments[0], run.engine)
         folder.require_kind("counts", purpose="training")
-        count.require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
+        require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
         if not folder.has(matrix):
             cure = "train LSA or pLSA with --matrix cooccurrence, or " if matrix == "documents" else ""
             raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; {cure}count again with --matrix {matrix}")
         unused = ("documents/", "rare/", "doc_ids") if matrix == "cooccurrence" else ("cooccurrence/",)
         folder.verify(*(name for name in folder.manifest.files if not name.startswith(unused)))
         return folder
-    recipe = count.Recipe.of(options)
+    recipe = Recipe.of(options)
     sources = count.find_text(arguments, recipe.reading, head)
     draft = Draft(run.engine.space.directory / "counts", run.engine)
     settings, summary = count.write_counts(draft, run.engine, sources, recipe, matrix, rare=index)
@@ -60,13 +61,20 @@ class TrainingData:
     everything: Selection | None = None
     is_stop_word: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
     removed: dict[str, int] = field(default_factory=dict)
+    index: bool = False
 
     @property
     def words(self) -> list[str]:
         words = self.folder.words
         return [words[index] for index in self.counts.kept.tolist()]
 
-    def save(self, draft: Draft, *, index: bool) -> dict[str, Any]:
+    def least_bytes(self, dimensions: int) -> int:
+        """What the model will take on disk, at the least."""
+        matrix, words = self.counts.matrix, len(self.counts.kept)
+        vectors = words + (matrix.rows if self.everything else 0)
+        return 4 * vectors * min(dimensions, words) + (8 * matrix.entries if self.index else 0)
+
+    def save(self, draft: Draft) -> dict[str, Any]:
         """Save what a model needs of its counts, and return figures for its manifest."""
         folder, counts = self.folder, self.counts
         draft.save_lines("vocab.txt", self.words)
@@ -82,13 +90,13 @@ class TrainingData:
             summary |= {"tokens_kept": round(counts.total), "empty_documents": counts.matrix.rows - counts.filled_rows}
             if summary["empty_documents"]:
                 log.info("%s documents have no word to train on", f"{summary['empty_documents']:,}")
-        if self.everything and index:
+        if self.everything and self.index:
             word_index.save(draft, self.engine, folder, self.everything, self.is_stop_word)
         return summary
 
 
 def of_documents(
-    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, entropy: bool
+    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, index: bool, entropy: bool
 ) -> TrainingData:
     matrix = _checked(engine, folder, "documents", folder.line_count("doc_ids.txt"))
     everything = Selection.of(engine, matrix)
@@ -101,7 +109,7 @@ def of_documents(
     kept, removed = filters.keep_words(everything, is_stop_word, settings)
     unfiltered = len(kept) == matrix.columns and not entropy
     chosen = everything if unfiltered else Selection.of(engine, matrix, kept, entropy=entropy)
-    return TrainingData(engine, folder, chosen, everything, is_stop_word, removed)
+    return TrainingData(engine, folder, chosen, everything, is_stop_word, removed, index)
 
 
 def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters, *, entropy: bool) -> TrainingData:

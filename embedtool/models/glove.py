@@ -25,6 +25,7 @@ _SMALLEST_TILE = 2**11
 _FIRST_BIAS_STEP = 0.3
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
 _COMMON_PART_REMOVED = 0.6
+_LARGEST_VALUE = 1e12  # sums of squares stay finite in float32
 _SIDES = ("center", "context")
 
 
@@ -77,16 +78,14 @@ class GloveModel(Iterative):
 
     def finish_iteration(self) -> float:
         cost = float(self.state["costs"].sum() / (2 * self.tiling.load))
-        self._require_finite(cost)
+        last = self.position.iteration + 1 == self.iterations  # a cost is taken before its step, so it misses the last
+        if not math.isfinite(cost) or (last and not all(_is_bounded(self.state[name]) for name in _SIDES)):
+            raise EmbedtoolError(
+                f"training diverged in epoch {self.position.iteration + 1}; "
+                f"lower --learning-rate from {self.settings.learning_rate:g}"
+            )
         self._clear_costs()
         return cost
-
-    def _require_finite(self, values: Any) -> None:
-        if not np.isfinite(values).all():
-            epoch = min(self.position.iteration + 1, self.iterations)
-            raise EmbedtoolError(
-                f"training diverged in epoch {epoch}; lower --learning-rate from {self.settings.learning_rate:g}"
-            )
 
     def results(self, sink: Sink) -> dict[str, Any]:
         both = np.zeros((len(self.tiling.rows.positions), self.settings.dim), np.float32)
@@ -95,11 +94,15 @@ class GloveModel(Iterative):
             sink.save(f"{name}_vectors.npy", vectors)
             sink.save(f"{name}_biases.npy", side.collect(self.state[f"{name}_scalars"][..., BIAS]))
             both += vectors
-        self._require_finite(np.square(both).sum())
         seen = (self.tiling.rows.positions >= 0) | (self.tiling.columns.positions >= 0)
         both[seen] = _without_frequency(both[seen])
         sink.save("word_vectors.npy", both)
         return {"dimensions": self.settings.dim}
+
+
+def _is_bounded(vectors: np.ndarray) -> bool:
+    """False for NaN too."""
+    return bool(vectors.min() > -_LARGEST_VALUE and vectors.max() < _LARGEST_VALUE)
 
 
 def _copy_known(earlier: Earlier, name: str, vectors: np.ndarray, scalars: np.ndarray) -> None:

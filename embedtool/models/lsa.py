@@ -1,30 +1,26 @@
 """Latent semantic analysis (Deerwester and others, 1990): the truncated SVD of a weighted matrix, X = D S T'."""
 
 import logging
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
-from embedtool.kernels import sparse
 from embedtool.kernels.lanes import WIDTH, padded
 from embedtool.models import lanczos
 from embedtool.models.iterative import Sink
+from embedtool.models.products import WeightedMatrix
 from embedtool.models.selection import Selection
 from embedtool.models.weighting import Weighting
-from embedtool.runtime import progress, schedule
-from embedtool.runtime.engine import Engine, Output, spans
-from embedtool.runtime.matrix import Matrix
-from embedtool.runtime.workspace import Stash, Workspace, zeros
+from embedtool.runtime import progress
+from embedtool.runtime.engine import Engine
+from embedtool.runtime.workspace import zeros
 from embedtool.settings import Lsa
 
 log = logging.getLogger(__name__)
 
 RANK_TOLERANCE = 1e-5  # singular values below this share of the largest count as zero
 _SMALL_SIDE = 600  # up to here LAPACK is quicker than iterating
-_PART_ENTRIES = 2**20
-_ENTRIES_PER_COLUMN = 10  # in a task of the Gram product, which has to clear and return a row for every column
 
 
 def resolved(settings: Lsa) -> dict[str, Any]:
@@ -50,7 +46,7 @@ def train(engine: Engine, counts: Selection, settings: Lsa, sink: Sink) -> dict[
         memory + 24 * min(side, lanczos.basis_size(dim)) ** 2, f"LSA with {words:,} words and --dim {dim}"
     )
 
-    matrix = _Weighted(engine, counts, weighting)
+    matrix = WeightedMatrix(engine, counts, weighting)
     squares, terms = _solve_directly(matrix, counts, dim) if direct else _solve_iteratively(matrix, dim, settings.seed)
     if len(squares) < settings.dim:
         if "dim" in settings.given or not len(squares):
@@ -77,71 +73,7 @@ def _too_many(asked: int, most: int) -> EmbedtoolError:
     return EmbedtoolError(f"--dim {asked} is more than this matrix allows; the most that is possible is {most}")
 
 
-def project(rows: Matrix, dense: np.ndarray) -> np.ndarray:
-    """rows @ dense, where `dense` is padded to lanes."""
-    product = zeros((rows.rows, dense.shape[1]))
-    sparse.multiply(*rows.arrays, dense, product)
-    return product
-
-
-class _Weighted:
-    """The weighted matrix, in parts whose bounds depend only on the chosen entries."""
-
-    def __init__(self, engine: Engine, counts: Selection, weighting: Weighting) -> None:
-        self.engine, self.columns = engine, len(counts.kept)
-        tasks = min(schedule.power_of_two(counts.entries / max(_ENTRIES_PER_COLUMN * self.columns, 2**16) / 2), 64)
-        per_task = -(-counts.entries // (tasks * _PART_ENTRIES))
-        self._spans = counts.spans(counts.entries / (tasks * per_task))
-        weighting = engine.space.share_all(weighting)
-        calls = ((engine.space, counts.matrix.part(span), weighting) for span in self._spans)
-        self._parts, squares = zip(*engine.map(_weigh, calls), strict=True)
-        self._tasks = [self._parts[span] for span in spans(len(self._parts), per_task)]
-        self.squared_norm = sum(squares)
-
-    def parts(self) -> Iterator[Any]:
-        return (_read(part, self.columns).to_scipy().astype(float) for part in self._parts)
-
-    def gram(self, block: np.ndarray) -> np.ndarray:
-        """X' X block."""
-        space, total = self.engine.space, zeros(block.shape)
-        block = space.share(block)
-        for product in self.engine.map(_gram, ((space, parts, block) for parts in self._tasks)):
-            total += product.take()[0]
-        return total
-
-    def multiply(self, dense: np.ndarray, scale: np.ndarray, out: np.ndarray) -> None:
-        dense, scale = self.engine.space.share(dense), scale.astype(np.float32)
-        most_rows = min(self.engine.space.task_bytes, 2**24) // (2 * dense[0].nbytes)
-        calls = [
-            (Output(out[span][rows]), part, rows, dense, scale)
-            for span, part in zip(self._spans, self._parts, strict=True)
-            for rows in spans(span.stop - span.start, most_rows)
-        ]
-        self.engine.run(_multiply, calls)
-
-
-def _read(part: Stash, columns: int) -> Matrix:
-    indptr, indices, data = part.read()
-    return Matrix(indptr, indices, data, columns)
-
-
-def _weigh(space: Workspace, counts: Matrix, weighting: Weighting) -> tuple[Stash, float]:
-    weighted = weighting.apply(counts)
-    return space.stash(*weighted.arrays), float(np.square(weighted.data).sum(dtype=float))
-
-
-def _gram(space: Workspace, parts: list[Stash], block: np.ndarray) -> Stash:
-    product = zeros(block.shape)
-    for part in parts:
-        sparse.gram(*_read(part, len(block)).arrays, block, product)
-    return space.hand_over(product)
-
-
-def _multiply(out: np.ndarray, part: Stash, rows: slice, dense: np.ndarray, scale: np.ndarray) -> None:
-    np.multiply(project(_read(part, len(dense)).part(rows), dense)[:, : len(scale)], scale, out)
-
-
-def _solve_iteratively(matrix: _Weighted, dim: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _solve_iteratively(matrix: WeightedMatrix, dim: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     with progress.stage("decomposing", None, "products") as advance:
 
         def operator(block: np.ndarray) -> np.ndarray:
@@ -151,7 +83,7 @@ def _solve_iteratively(matrix: _Weighted, dim: int, seed: int) -> tuple[np.ndarr
         return lanczos.largest(matrix.engine.local, operator, matrix.columns, dim, RANK_TOLERANCE**2, seed)
 
 
-def _solve_directly(matrix: _Weighted, counts: Selection, dim: int) -> tuple[np.ndarray, np.ndarray]:
+def _solve_directly(matrix: WeightedMatrix, counts: Selection, dim: int) -> tuple[np.ndarray, np.ndarray]:
     """The eigenpairs of X'X, by LAPACK in float64 on the Gram matrix of the shorter side."""
     from scipy.sparse import vstack
 

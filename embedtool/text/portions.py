@@ -14,7 +14,7 @@ from embedtool.text.inputs import Source
 
 _LARGEST, _SMALLEST = 2**26, 2**16
 _LINE_SEARCH = 2**20
-_OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/")
+_OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
 
 
 def portions(engine: Engine, sources: list[Source], reading: Reading) -> list[list[Source]]:
