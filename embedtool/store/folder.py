@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import threading
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from embedtool.store import manifest
 
 MODEL_KINDS = ("glove", "lsa", "plsa", "lda", "vectors")
 _CHUNK = 2**22
+_parsing = threading.Lock()  # NumPy reads a header with Python's parser, which in 3.11 is not safe across threads
 
 
 class DamagedError(EmbedtoolError):
@@ -138,7 +140,8 @@ class Folder:
         header = io.BytesIO(content[:4096].tobytes())
         try:
             np.lib.format.read_magic(header)
-            found, fortran_order, found_dtype = np.lib.format.read_array_header_1_0(header)
+            with _parsing:
+                found, fortran_order, found_dtype = np.lib.format.read_array_header_1_0(header)
         except ValueError:
             raise self.damaged(name, "it is not a .npy file") from None
         if fortran_order or found_dtype.hasobject or (dtype is not None and found_dtype != dtype):
