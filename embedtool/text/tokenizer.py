@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 
 import regex
-import Stemmer
+import snowballstemmer
 
 from embedtool.errors import UsageError, suggestion
 from embedtool.settings import Tokens
@@ -33,7 +33,7 @@ _RESPELLINGS = dict.fromkeys("’‘ʼ´\N{GREEK OXIA}", "'") | dict.fromkeys("�
 class Tokenizer:
     def __init__(self, settings: Tokens) -> None:
         self.settings = settings
-        if settings.stem and settings.stem not in (languages := Stemmer.algorithms()):
+        if settings.stem and settings.stem not in (languages := snowballstemmer.algorithms()):
             hint = suggestion(settings.stem, languages) or f"; it knows {', '.join(languages)}"
             raise UsageError(f"--stem has no stemmer for {settings.stem}{hint}")
         try:
@@ -98,7 +98,9 @@ class Tokenizer:
         if not self.settings.stem:
             return lines
         tokens = lines.replace("\n", " \n ").split(" ")
-        stems = Stemmer.Stemmer(self.settings.stem, 0).stemWords(tokens)
+        stemmer = snowballstemmer.stemmer(self.settings.stem)
+        stemmer.maxCacheSize = 0  # each word comes once
+        stems = stemmer.stemWords(tokens)
         return " ".join([stem or token for stem, token in zip(stems, tokens, strict=True)])
 
 
