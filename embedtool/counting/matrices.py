@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from embedtool.runtime.workspace import Workspace
 from embedtool.store.draft import Rows
 
 _TASK_BYTES = 2**26  # small enough that one task's buffers serve the next while they are still warm
-_MOST_SCANS = 64  # each task scans the whole stream, so on a large corpus tasks grow instead, as far as memory allows
+_MOST_SCANS = 64  # each task scans the whole stream, so on a large corpus tasks grow in size and not in number
 _EXACT_WINDOW = 16
 
 
@@ -31,10 +32,6 @@ def _buffers(rows: int, cells: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]
 def _filled(lengths: np.ndarray, indices: np.ndarray, data: np.ndarray, words: int) -> Matrix:
     indptr = np.append(0, lengths.cumsum())
     return Matrix(indptr, indices[: indptr[-1]], data[: indptr[-1]], words)
-
-
-def _handed_over(space: Workspace, matrix: Matrix) -> Rows:
-    return Rows(np.diff(matrix.indptr), space.hand_over(matrix.indices, matrix.data))
 
 
 def count_documents(streams: Iterable[np.ndarray], documents: int, tokens: int, words: int) -> Matrix:
@@ -61,7 +58,18 @@ def document_rows(corpus: Corpus, kept: np.ndarray) -> Iterator[Rows]:
 
 def _document_task(space: Workspace, parts: list[Part], numbers: np.ndarray, words: int) -> Rows:
     documents, tokens = sum(part.documents for part in parts), sum(part.size for part in parts)
-    return _handed_over(space, count_documents((part.renumbered(numbers) for part in parts), documents, tokens, words))
+    matrix = count_documents((part.renumbered(numbers) for part in parts), documents, tokens, words)
+    return Rows(np.diff(matrix.indptr), space.hand_over(matrix.indices, matrix.data))
+
+
+class WordRange(NamedTuple):
+    """The words from `first` on that have these `counts`, in a stream of `words` words."""
+
+    space: Workspace
+    stream: np.ndarray
+    words: int
+    first: int
+    counts: np.ndarray
 
 
 def cooccurrence_rows(engine: Engine, stream: np.ndarray, counts: np.ndarray, window: int) -> Iterator[Rows]:
@@ -69,32 +77,41 @@ def cooccurrence_rows(engine: Engine, stream: np.ndarray, counts: np.ndarray, wi
     # In units that every short distance divides, the sums are exact, and so X is exactly symmetric.
     unit = float(math.lcm(*range(1, _EXACT_WINDOW + 1)))
     weights = unit / np.arange(1, window + 1)
-    calls = [(*call, weights, weights, unit) for call in word_ranges(engine, stream, counts, 2 * window)]
-    return progress.track("co-occurrences", engine.map(_cooccurrence_task, calls), len(calls))
+    calls = [(words, weights, unit) for words in word_ranges(engine, stream, counts, 2 * window)]
+    return chain.from_iterable(progress.track("co-occurrences", engine.map(_cooccurrence_task, calls), len(calls)))
 
 
-def _cooccurrence_task(space: Workspace, *arguments: Any) -> Rows:
-    return _handed_over(space, count_windows(space, *arguments))
+def _cooccurrence_task(words: WordRange, weights: np.ndarray, unit: float) -> list[Rows]:
+    parts = []
+    for first, matrix in count_windows(words, weights, weights, unit):
+        is_last = first + matrix.rows == words.first + len(words.counts)
+        keep = words.space.hand_over if is_last else words.space.stash
+        parts.append(Rows(np.diff(matrix.indptr), keep(matrix.indices, matrix.data)))
+    return parts
 
 
-def word_ranges(engine: Engine, stream: np.ndarray, counts: np.ndarray, neighbours: int) -> list[tuple[Any, ...]]:
-    """The first arguments of `count_windows`, for ranges of words whose positions and cells fit a task."""
-    cost = np.append(0, 8 * (counts + np.minimum(counts * neighbours, len(counts))).cumsum())
-    size = max(
-        min(_TASK_BYTES, cost[-1] / (4 * engine.workers)), cost[-1] / max(_MOST_SCANS, 4 * engine.workers), 2**20
-    )
-    ranges = spans_by_load(cost, min(size, engine.space.task_bytes))
-    return [(engine.space, stream, len(counts), words.start, counts[words]) for words in ranges]
+def _most_cells(counts: np.ndarray, neighbours: int, words: int) -> np.ndarray:
+    """A running bound, from 0, on the cells in these words' rows."""
+    return np.append(0, np.minimum(counts * neighbours, words).cumsum())
 
 
-def count_windows(
-    space: Workspace, stream: np.ndarray, words: int, first: int, counts: np.ndarray,
-    before: np.ndarray, after: np.ndarray, unit: float,
-) -> Matrix:  # fmt: skip
-    """Rows `first` onwards of a word-word matrix, for the words that have these `counts`."""
-    starts = np.append(0, counts.cumsum())
-    positions = space.buffer(int(starts[-1]), np.int64)
-    kernels.find_positions(stream, first, starts[:-1].copy(), positions)
-    buffers = _buffers(len(counts), np.minimum(counts * (len(before) + len(after)), words).sum())
-    kernels.window_rows(*_accumulator(words), *buffers, stream, positions, starts, before, after, unit)
-    return _filled(*buffers, words)
+def word_ranges(engine: Engine, stream: np.ndarray, counts: np.ndarray, neighbours: int) -> list[WordRange]:
+    """Ranges of words with about the same number of positions and cells."""
+    cost = 8 * (np.append(0, counts.cumsum()) + _most_cells(counts, neighbours, len(counts)))
+    fewest = 4 * engine.workers
+    size = max(min(_TASK_BYTES, cost[-1] / fewest), cost[-1] / max(_MOST_SCANS, fewest), 2**20)
+    return [
+        WordRange(engine.space, stream, len(counts), span.start, counts[span]) for span in spans_by_load(cost, size)
+    ]
+
+
+def count_windows(words: WordRange, before: np.ndarray, after: np.ndarray, unit: float) -> Iterator[tuple[int, Matrix]]:
+    """(first row, rows) of a word-word matrix, in parts that fit a task's memory, from one scan of the stream."""
+    starts = np.append(0, words.counts.cumsum())
+    positions = words.space.buffer(int(starts[-1]), np.int64)
+    kernels.find_positions(words.stream, words.first, starts[:-1].copy(), positions)
+    accumulator, cells = _accumulator(words.words), _most_cells(words.counts, len(before) + len(after), words.words)
+    for rows in spans_by_load(cells, words.space.task_bytes // 8):
+        buffers = _buffers(rows.stop - rows.start, cells[rows.stop] - cells[rows.start])
+        kernels.window_rows(*accumulator, *buffers, words.stream, positions, starts[rows.start :], before, after, unit)
+        yield words.first + rows.start, _filled(*buffers, words.words)

@@ -1,7 +1,5 @@
 """Finding collocations by normalised pointwise mutual information (Bouma, 2009)."""
 
-from typing import Any
-
 import numpy as np
 
 from embedtool.counting import matrices, vocabulary
@@ -20,15 +18,18 @@ def find(corpus: Corpus, threshold: float, min_count: int) -> list[list[str]]:
     engine = corpus.engine
     stream = corpus.stream(corpus.numbers(ids, otherwise=END))  # a rare word keeps its neighbours apart
     rule = engine.space.share(counts / corpus.tokens), corpus.tokens, least, threshold
-    calls = [(*rule, *call) for call in matrices.word_ranges(engine, stream, counts, 1)]
+    calls = [(word_range, *rule) for word_range in matrices.word_ranges(engine, stream, counts, 1)]
     return [[words[a], words[b]] for pairs in engine.map(_strong_pairs, calls) for a, b in pairs.tolist()]
 
 
-def _strong_pairs(shares: np.ndarray, tokens: int, least: int, threshold: float, *word_range: Any) -> np.ndarray:
-    followers = matrices.count_windows(*word_range, np.empty(0), np.ones(1), 1.0)  # type: ignore[call-arg]
-    cells = np.flatnonzero(followers.data >= least)
-    firsts = word_range[3] + np.searchsorted(followers.indptr, cells, "right") - 1
-    seconds = followers.indices[cells]
-    together = followers.data[cells].astype(float) / tokens
-    npmi = np.log(together / (shares[firsts] * shares[seconds])) / -np.log(together)
-    return np.column_stack([firsts, seconds])[npmi >= threshold]
+def _strong_pairs(
+    words: matrices.WordRange, shares: np.ndarray, tokens: int, least: int, threshold: float
+) -> np.ndarray:
+    found = []
+    for first, followers in matrices.count_windows(words, np.empty(0), np.ones(1), 1.0):
+        cells = np.flatnonzero(followers.data >= least)
+        firsts, seconds = first + np.searchsorted(followers.indptr, cells, "right") - 1, followers.indices[cells]
+        together = followers.data[cells].astype(float) / tokens
+        npmi = np.log(together / (shares[firsts] * shares[seconds])) / -np.log(together)
+        found.append(np.column_stack([firsts, seconds])[npmi >= threshold])
+    return np.concatenate(found)

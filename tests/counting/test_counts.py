@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import embedtool
 from embedtool.counting import corpus
+from embedtool.runtime.workspace import Workspace
 from embedtool.text import plain, reader
 from tests.counting import twin
 from tests.support import arrays, lines, manifest, sparse, write
@@ -130,3 +131,11 @@ def test_phrases_are_carried_into_new_text(cli):
 def test_an_option_that_leaves_nothing_is_named(cli, options, message, status):
     write("v.txt", "other\n")
     assert message in cli("count", write("c.txt", "a b a\n"), *options, status=status).err
+
+
+def test_a_task_whose_rows_do_not_fit_in_memory_builds_them_in_parts(cli):
+    command = "count", save(city_documents()), "--phrases", "-o"
+    cli(*command, "whole")
+    with patch.object(Workspace, "task_bytes", property(lambda _: 256, lambda *_: None), create=True):
+        cli(*command, "parts")
+    assert lines("whole/phrases.tsv") and arrays("parts") == arrays("whole")
