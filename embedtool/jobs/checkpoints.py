@@ -32,12 +32,12 @@ class Checkpointer:
         output = run.output.resolve() if indirect else run.output
         self._path = output.with_name(f"{output.name}.{_KIND}")
 
-    def train(self, model: Iterative, earlier: Earlier | None, seed: int) -> None:
+    def train(self, model: Iterative, earlier: Earlier | None) -> None:
         if not self._resume(model):
             model.start(earlier)
         saved_at, done = time.monotonic(), 0.0
         with signals.held() as received, progress.stage("training", model.iterations, "iterations") as advance:
-            for now in model.steps(seed):
+            for now in model.steps():
                 advance(now - done)
                 done = now
                 if received:

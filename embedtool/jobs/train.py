@@ -66,7 +66,7 @@ def _iterate(
     model = _ITERATIVE[job.kind](job.engine, data.counts, settings)
     identity = {"version": VERSION, **settings.recorded(), **model.resolved(), **_sources(data, earlier)}
     checkpointer = Checkpointer(job, checkpoints, identity)
-    checkpointer.train(model, _matched(earlier, data.words) if earlier else None, settings.seed)
+    checkpointer.train(model, _matched(earlier, data.words) if earlier else None)
     try:
         _publish(job, model, data, recorded | model.resolved() | {"init_from": checkpoints.recorded()["init_from"]})
     except (Interrupted, EmbedtoolError, OSError):  # the training is done, and need not be done again

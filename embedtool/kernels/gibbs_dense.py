@@ -4,7 +4,7 @@ import numpy as np
 
 from embedtool.kernels.bits import lowest_bit
 from embedtool.kernels.draw import mass, rank
-from embedtool.kernels.lanes import WIDTH, load, splat, store
+from embedtool.kernels.lanes import WIDTH, increase, load, splat, store
 from embedtool.kernels.maths import prefetch_row
 from embedtool.kernels.random import uniform
 from embedtool.kernels.tiles import slots_of, unpack
@@ -26,7 +26,15 @@ from embedtool.kernels.types import (
     Shorts2Out,
     Single,
 )  # fmt: skip
-from embedtool.runtime.compiler import Chunks, kernel
+from embedtool.runtime.compiler import Chunks, inline, kernel
+
+
+@inline
+def _count(documents: Ints2Out, words: Ints2Out, changed: IntsOut, width: int, place: int, topic: int, by: int) -> None:
+    document, word = slots_of(place)
+    increase(documents, document * width + topic, by)
+    increase(words, word * width + topic, by)
+    increase(changed, topic, by)
 
 
 @kernel
@@ -49,10 +57,7 @@ def sample(
         for batch in range(start, stop, in_flight):
             first, end = np.uint64(batch), np.uint64(min(batch + in_flight, stop))
             for token in range(first, end):
-                document, word = slots_of(own[token])
-                document_counts[np.uint64(document), assigned[token]] -= 1
-                word_counts[np.uint64(word), assigned[token]] -= 1
-                changed[assigned[token]] -= 1
+                _count(document_counts, word_counts, changed, width, own[token], assigned[token], -1)
             for k in range(0, width, WIDTH):
                 store(inverses, k, 1 / (load(totals, k) + load(changed, k) + beta_sum))
             for token in range(first, end):
@@ -70,10 +75,7 @@ def sample(
                 state, fraction = uniform(state)
                 assigned[token] = by_rank[np.uint64(rank(running, width, before, fraction * weight))]
             for token in range(first, end):
-                document, word = slots_of(own[token])
-                document_counts[np.uint64(document), assigned[token]] += 1
-                word_counts[np.uint64(word), assigned[token]] += 1
-                changed[assigned[token]] += 1
+                _count(document_counts, word_counts, changed, width, own[token], assigned[token], 1)
         seeds[row_block] = state
 
 
@@ -85,10 +87,8 @@ def enter(
     for tile in range(len(tiles)):
         row_block, column_block, _, start, stop = unpack(tiles, tile)
         for token in range(start, stop):
-            (document, word), topic = slots_of(places[row_block, token]), topics[row_block, token]
-            documents[row_block, document, topic] += 1
-            words[column_block, word, topic] += 1
-            changes[row_block, topic] += 1
+            place, topic = places[row_block, token], topics[row_block, token]
+            _count(documents[row_block], words[column_block], changes[row_block], documents.shape[2], place, topic, 1)
 
 
 @kernel

@@ -113,6 +113,13 @@ def gather(builder: Any, table: Any, positions: Any, offset: Any) -> Any:
     return result
 
 
+@instruction(types.void, None, types.int64, types.int32)
+def increase(builder: Any, data: Any, offset: Any, amount: Any) -> None:
+    """Add to one value of an int32 array."""
+    address = builder.gep(data, [offset])
+    builder.store(builder.add(builder.load(address), amount), address)
+
+
 @instruction(types.void, None, types.int64)
 def prefetch(builder: Any, data: Any, offset: Any) -> None:
     address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)

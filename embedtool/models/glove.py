@@ -61,7 +61,7 @@ class GloveModel(Iterative):
     def _clear_costs(self) -> None:
         self.state["costs"] = self.engine.space.array((self.tiling.blocks,), np.float64)
 
-    def sweep(self, **where: int) -> Iterator[int]:
+    def sweep(self) -> Iterator[int]:
         settings, tiling = self.settings, self.tiling
         done = (self.position.iteration + (np.arange(tiling.blocks) + 0.5) / tiling.blocks) / self.iterations
         rates = settings.learning_rate * (1 - done) * np.minimum(done / _WARM_UP, 1)
@@ -73,7 +73,8 @@ class GloveModel(Iterative):
             ["context", "context_scalars"],
             lambda square: (tiling.counts[square.rows], *rule),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
-            **where,
+            done=self.position.diagonals,
+            shift=int(np.random.default_rng([settings.seed, 1, self.position.iteration]).integers(tiling.blocks)),
         )
 
     def finish_iteration(self) -> float:

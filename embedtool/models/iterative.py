@@ -55,8 +55,8 @@ class Iterative(ABC):
         """Fill `state` for a run that does not resume."""
 
     @abstractmethod
-    def sweep(self, **where: int) -> Iterator[int]:
-        """The current iteration's pass over the tiles. `where` is for `Tiling.sweep`."""
+    def sweep(self) -> Iterator[int]:
+        """The rest of the current iteration's pass over the tiles, as `Tiling.sweep` yields it."""
 
     @abstractmethod
     def finish_iteration(self) -> float | None:
@@ -73,12 +73,11 @@ class Iterative(ABC):
     def converged(self) -> bool:
         return False
 
-    def steps(self, seed: int) -> Iterator[float]:
+    def steps(self) -> Iterator[float]:
         """Train, and yield the iterations done, as a fraction, whenever the state can be saved."""
         at, blocks = self.position, self.tiling.blocks
         while at.iteration < self.iterations and not self.converged():
-            shift = int(np.random.default_rng([seed, 1, at.iteration]).integers(blocks))
-            for done in self.sweep(shift=shift, done=at.diagonals):
+            for done in self.sweep():
                 at.diagonals = done
                 if done < blocks:
                     yield at.iteration + done / blocks

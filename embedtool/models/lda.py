@@ -86,7 +86,8 @@ class LdaModel(Iterative):
         tokens_per_cell = self._counts.total / (self._words * self.settings.topics)
         return Phases(self.iterations, self.settings.optimize_every, not self.state["keep_numbers"][0], tokens_per_cell)
 
-    def sweep(self, **where: int) -> Iterator[int]:
+    def sweep(self) -> Iterator[int]:
+        """The tiles keep their order from sweep to sweep, since evenly spaced visits mix faster than random ones."""
         state, padding = self.state, (0, self._width - self.settings.topics)
         alpha_factor, beta_factor = self._phases.raised(self.position.iteration, state["beta"][0])
         alpha, beta = np.pad(state["alpha"] * alpha_factor, padding).astype(np.float32), state["beta"][0] * beta_factor
@@ -99,7 +100,7 @@ class LdaModel(Iterative):
             ["words"],
             lambda _: (totals, alpha, beta, self._words * beta, quench, self._by_rank),
             seconds_per_entry=self.sampler.seconds_per_token,
-            **where,
+            done=self.position.diagonals,
         )
 
     def finish_iteration(self) -> float | None:

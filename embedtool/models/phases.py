@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _BURN_IN = 0.65  # of the sweeps
 _SAMPLES = 10
 _MEASURE_EVERY = 10
-_HOT_ALPHA = 2.0
+_HOT_ALPHA = 5.0
 _HOT_BETA = 0.3  # times the root of a topic's tokens per word
 _WARM_BETA = 3.0
 

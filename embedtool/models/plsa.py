@@ -93,7 +93,7 @@ class PlsaModel(Iterative):
             weights[words, topic] += _EVENNESS * _DASH * lifts
         return weights
 
-    def sweep(self, **where: int) -> Iterator[int]:
+    def sweep(self) -> Iterator[int]:
         state, counts, chunks = self.state, self.tiling.counts, chunks_of(self._width)
         return self.tiling.sweep(
             em.expect,
@@ -107,7 +107,7 @@ class PlsaModel(Iterative):
                 chunks,
             ),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
-            **where,
+            done=self.position.diagonals,
         )
 
     def finish_iteration(self) -> float:

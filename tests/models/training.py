@@ -46,7 +46,7 @@ def drawn_from_lda(alpha, beta, documents, words, length):
 def fit(model):
     """Train, and return the arrays and the summary's figures together."""
     model.start(None)
-    for _ in model.steps(model.settings.seed):
+    for _ in model.steps():
         pass
     results = Results(history=np.array([value for _, value in model.position.history]))
     results.update(model.results(results))

@@ -59,7 +59,8 @@ def compare(cli, cluster):
         there = cli(*command, "-o", "there", "--scheduler", cluster.address)
         assert arrays("there") == arrays("here")
         assert manifest("there") == manifest("here")
-        assert there.err.splitlines()[-1] == here.err.splitlines()[-1]
+        said = [[line for line in side.err.splitlines() if "compiling" not in line] for side in (here, there)]
+        assert said[0] == said[1]
         assert not list(Path().glob(".*"))
 
     return run

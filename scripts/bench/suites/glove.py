@@ -14,7 +14,7 @@ from ..table import Row, Table
 
 DIM = 50
 EPOCHS = 15
-TIMED_EPOCHS = 4
+TIMED_EPOCHS = 14
 
 
 def run(bench: Bench) -> Iterator[Table]:

@@ -14,7 +14,7 @@ from ..speed import fewest_iterations, thread_scaling
 from ..table import Row, Table, verdict
 
 FEWEST_SWEEPS = 10
-TIMED_SWEEPS = 40
+TIMED_SWEEPS = 100
 
 
 def run(bench: Bench) -> Iterator[Table]:

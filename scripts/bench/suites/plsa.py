@@ -17,7 +17,7 @@ from ..table import Figures, Row, Table, verdict
 PASSES = 20
 FEWEST_ITERATIONS = 5
 MOST_ITERATIONS = 400
-TIMED_ITERATIONS = 60
+TIMED_ITERATIONS = 150
 PERPLEXITY = "training perplexity"
 
 
