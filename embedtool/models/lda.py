@@ -83,8 +83,10 @@ class LdaModel(Iterative):
 
     @property
     def _phases(self) -> Phases:
-        tokens_per_cell = self._counts.total / (self._words * self.settings.topics)
-        return Phases(self.iterations, self.settings.optimize_every, not self.state["keep_numbers"][0], tokens_per_cell)
+        settings, fresh = self.settings, not self.state["keep_numbers"][0]
+        return Phases(
+            self.iterations, settings.optimize_every, fresh, self._counts.total / self._words, settings.topics
+        )
 
     def sweep(self) -> Iterator[int]:
         """The tiles keep their order from sweep to sweep, since evenly spaced visits mix faster than random ones."""

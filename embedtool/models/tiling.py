@@ -142,7 +142,7 @@ class Tiling:
     def for_blocks(self, task: Callable[..., Any], state: State, names: Sequence[str], *arguments: Any) -> None:
         """Let `task` change the named arrays of `state`, in ranges of blocks."""
         largest = max(state[name][0].nbytes for name in names) * len(names)
-        together = min(self.blocks // (2 * self.engine.workers), self.engine.space.task_bytes // max(largest, 1))
+        together = min(self.blocks // self.engine.workers, self.engine.space.task_bytes // max(largest, 1))
         calls = [([blocks] * len(names), arguments) for blocks in spans(self.blocks, together)]
         state.update(zip(names, self.engine.update(task, [state[name] for name in names], calls), strict=True))
 

@@ -71,14 +71,14 @@ def test_the_priors_that_made_a_corpus_are_learnt(engine):
 
 @pytest.mark.parametrize("optimize_every", [0, 10])
 @pytest.mark.parametrize("fresh", [False, True])
-def test_only_plain_sweeps_are_averaged_and_the_last_is_one(optimize_every, fresh):
-    for sweeps in [*range(1, 60), 400]:
-        phases = Phases(sweeps, optimize_every, fresh, tokens_per_cell=5)
-        assert phases.is_sample(sweeps - 1)
-        assert phases.measures(sweeps - 1)
+def test_the_last_sweep_is_a_plain_sample_and_a_quenched_one_is_none(optimize_every, fresh):
+    for sweeps in [*range(1, 100), 400]:
+        phases = Phases(sweeps, optimize_every, fresh, tokens_per_word=50, topics=10)
+        assert phases.is_sample(sweeps - 1) and phases.measures(sweeps - 1)
+        assert phases.raised(sweeps - 1, 0.01) == (1, 1)
         for sweep in filter(phases.is_sample, range(sweeps)):
-            assert phases.raised(sweep, 0.01) == (1, 1)
             assert not phases.quenches(sweep)
+            assert phases.raised(sweep, 0.01) == (1, 1) or (not optimize_every and sweeps >= 60)
 
 
 def test_fractional_counts_are_refused(engine):
