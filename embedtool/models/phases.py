@@ -50,7 +50,7 @@ class Phases:
         return bool(self.optimize_every) and settled and (sweep + 1) % self.optimize_every == 0
 
     def is_sample(self, sweep: int) -> bool:
-        """In a long run with fixed priors the end of the burn-in counts too: its softer topics predict new text better."""
+        """In a long run with fixed priors the late burn-in counts too: its softer topics predict new text better."""
         early = not self.optimize_every and self.sweeps >= _LONG_RUN
         first = int(_SAMPLED_FROM * self.sweeps) if early else self._burn_in
         taken_later, off_beat = divmod(self.sweeps - 1 - sweep, max((self.sweeps - first) // _SAMPLES, 1))
