@@ -26,6 +26,7 @@ from embedtool.formats.printing import Table
 from embedtool.formats.writing import write_files
 from embedtool.jobs import run
 from embedtool.runtime.engine import Engine, spans
+from embedtool.runtime.matrix import has_fractions
 from embedtool.settings import Resources
 from embedtool.store.folder import MODEL_KINDS, Folder
 
@@ -109,7 +110,7 @@ def _matrix_files(engine: Engine, folder: Folder, format_name: str, kind: str | 
     log.info("%s x %s, with %s entries", f"{rows:,}", f"{matrix.columns:,}", f"{matrix.entries:,}")
     if format_name == "matrix-market":
         return triples.write_matrix_market(engine, matrix, kind), extras
-    if any((part != np.floor(part)).any() for part in _parts(matrix.data)):
+    if any(map(has_fractions, _parts(matrix.data))):
         raise EmbedtoolError(f"{format_name} holds whole counts, and {folder.path} has fractions; use matrix-market")
     return (triples.write_uci if format_name == "uci" else ldac.write)(engine, matrix), extras
 

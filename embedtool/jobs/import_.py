@@ -28,7 +28,7 @@ from embedtool.jobs.count import Counted
 from embedtool.jobs.recipe import require_same
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.mapped import Region
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, has_fractions
 from embedtool.settings import Reading, Tokens, flag
 from embedtool.store.draft import Draft, Rows
 from embedtool.store.folder import Folder
@@ -161,6 +161,5 @@ def _read_matrix(engine: Engine, source: Source, format_name: str, encoding: str
 def _summed(parts: Iterator[Matrix], totals: np.ndarray) -> Iterator[Matrix]:
     """The parts, with their columns added to `totals`. Fractions are weights, not counts, and make the totals NaN."""
     for part in parts:
-        whole = (part.data == np.floor(part.data)).all()
-        totals += np.bincount(part.indices, part.data, len(totals)) if whole else np.nan
+        totals += np.nan if has_fractions(part.data) else np.bincount(part.indices, part.data, len(totals))
         yield part

@@ -17,7 +17,7 @@ from embedtool.models.priors import Evidence, Histogram
 from embedtool.models.selection import Selection
 from embedtool.models.tiling import Side, Tiling
 from embedtool.runtime.engine import Engine, Output, spans
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, has_fractions
 from embedtool.settings import Lda
 
 _LARGEST_ALPHA, _LARGEST_ALPHA_SUM, _ALPHA_SUM_PER_TOKEN = 0.5, 50.0, 0.5  # the default, by a document's mean length
@@ -159,13 +159,9 @@ class LdaModel(Iterative):
         )
 
 
-def _has_fractions(values: np.ndarray) -> bool:
-    return bool((values != np.rint(values)).any())
-
-
 def _require_tokens(engine: Engine, counts: Selection) -> None:
     data = counts.matrix.data
-    if any(engine.run(_has_fractions, [(data[span],) for span in spans(len(data), 2**22)])):
+    if any(engine.run(has_fractions, [(data[span],) for span in spans(len(data), 2**22)])):
         raise EmbedtoolError(
             "LDA needs whole counts, and this matrix holds fractions; train-plsa and train-lsa take it"
         )

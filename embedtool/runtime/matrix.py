@@ -64,3 +64,8 @@ class Matrix(NamedTuple):
         arrays = zip((rows.indptr, rows.indices, rows.data), (np.int64, np.int32, np.float32), strict=True)
         indptr, indices, data = (array.astype(dtype, copy=False) for array, dtype in arrays)
         return cls(indptr, indices, data, rows.shape[1])
+
+
+def has_fractions(values: np.ndarray) -> bool:
+    """Whether these entries are weights and not counts."""
+    return bool((values != np.floor(values)).any())
