@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 from scipy.special import gammaln, softmax
 
-from embedtool.kernels.glove import BIAS, BIAS_STEP, ERROR_CLIP, VECTOR_ADAPTATION, VECTOR_STEP
 from embedtool.kernels.lanes import WIDTH
+from embedtool.models.glove.kernels import BIAS, BIAS_STEP, ERROR_CLIP, VECTOR_ADAPTATION, VECTOR_STEP
 
 
 def rows_to_one(values):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from embedtool.kernels.lanes import padded
-from embedtool.models import plsa
-from embedtool.models.products import project
-from embedtool.models.topics import FoldIn
-from embedtool.models.weighting import Weighting
+from embedtool.linalg.products import project
+from embedtool.linalg.weighting import Weighting
+from embedtool.models.plsa import trainer as plsa
+from embedtool.models.topics.results import FoldIn
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
 from embedtool.store.folder import Folder

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from embedtool.analysis.neighbours import Neighbour, WordSpace
 from embedtool.errors import EmbedtoolError
+from embedtool.models.neighbours import Neighbour, WordSpace
 from embedtool.runtime.engine import Engine
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 from embedtool.store.folder import MODEL_KINDS, Folder
 from embedtool.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:  # these load Numba, which `similar` does without
     from embedtool.analysis.inference import Embedder
-    from embedtool.analysis.search import Hit, Searcher
     from embedtool.counting.lexicon import Lexicon
+    from embedtool.search.searcher import Hit, Searcher
 
 
 class Model:
@@ -122,7 +122,7 @@ class Model:
 
     @cached_property
     def searcher(self) -> "Searcher":
-        from embedtool.analysis.search import Searcher
+        from embedtool.search.searcher import Searcher
 
         return Searcher(self)
 

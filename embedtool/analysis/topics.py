@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from embedtool.analysis.ranking import best
+from embedtool.linalg.ranking import best
 from embedtool.runtime.engine import spans
 
 if TYPE_CHECKING:

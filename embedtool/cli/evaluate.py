@@ -9,7 +9,7 @@ import click
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_json, print_table
 from embedtool.errors import UsageError
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 
 
 def _files(name: str, description: str) -> options.Decorator:

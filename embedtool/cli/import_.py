@@ -8,7 +8,7 @@ import click
 from embedtool.cli import options
 from embedtool.cli.output import print_path
 from embedtool.formats import IMPORT_FORMATS
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 
 
 @options.command("import")

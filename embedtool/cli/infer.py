@@ -7,7 +7,7 @@ import click
 
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 
 
 @options.command()

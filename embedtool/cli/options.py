@@ -14,7 +14,10 @@ from click.core import ParameterSource
 from embedtool.cli import terminal
 from embedtool.cli.config import load_config
 from embedtool.cli.help import OWN, Command, SectionedOption
-from embedtool.settings import Checkpoints, Filters, Reading, Resources, Settings, Tokens, Window, Words, flag
+from embedtool.settings.base import Settings, flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.running import Checkpoints, Resources
+from embedtool.settings.tokens import Filters, Tokens, Window, Words
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 TEXT = (Reading, Tokens, Words, Window)

@@ -11,11 +11,11 @@ import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings import LATENT_WEIGHTS
+from embedtool.settings.models import LATENT_WEIGHTS
 
 if TYPE_CHECKING:
     from embedtool.analysis.model import Model
-    from embedtool.analysis.search import Hit
+    from embedtool.search.searcher import Hit
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,10 @@ import click
 
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
-from embedtool.settings import Checkpoints, Filters, Glove, Lda, Lsa, Plsa, Settings
+from embedtool.settings.base import Settings
+from embedtool.settings.models import Glove, Lda, Lsa, Plsa
+from embedtool.settings.running import Checkpoints
+from embedtool.settings.tokens import Filters
 
 _SOURCE = "SOURCE is a counts folder, or text as `embedtool count` takes it."
 _no_index = options.switch("--no-index", "Leave out the word-document matrix that search mixes in.")

@@ -14,7 +14,8 @@ from embedtool.kernels.tokens import END, UNKNOWN
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.workspace import Stash, Workspace
-from embedtool.settings import Reading, Tokens
+from embedtool.settings.reading import Reading
+from embedtool.settings.tokens import Tokens
 from embedtool.text import reader
 from embedtool.text.inputs import Source
 from embedtool.text.portions import portions

@@ -7,7 +7,8 @@ import numpy as np
 
 from embedtool.counting.interner import Interner
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import MAX_VOCABULARY, Words
+from embedtool.settings.limits import MAX_VOCABULARY
+from embedtool.settings.tokens import Words
 
 log = logging.getLogger(__name__)
 

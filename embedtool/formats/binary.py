@@ -11,7 +11,7 @@ from embedtool.formats.scanning import excerpt, whole_numbers
 from embedtool.formats.vectors import Vectors
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine
-from embedtool.settings import MAX_UNBROKEN_CHARACTERS
+from embedtool.settings.limits import MAX_UNBROKEN_CHARACTERS
 
 _CHUNK = 2**20
 _LONGEST_HEADER = 100

@@ -10,7 +10,7 @@ from embedtool.formats.entries import Entries, Unsorted, set_aside
 from embedtool.formats.scanning import Chunk, Fields, TextFile
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
-from embedtool.settings import MAX_DOCUMENTS
+from embedtool.settings.limits import MAX_DOCUMENTS
 
 
 def write(engine: Engine, matrix: Matrix) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.kernels import decimals
 from embedtool.runtime import progress
 from embedtool.runtime.workspace import Workspace
-from embedtool.settings import MAX_RECORD_CHARACTERS
+from embedtool.settings.limits import MAX_RECORD_CHARACTERS
 from embedtool.text.decoding import Faults, open_text
 from embedtool.text.inputs import Source
 

@@ -12,7 +12,7 @@ from embedtool.formats.entries import Entries, Unsorted, set_aside
 from embedtool.formats.scanning import Chunk, Fields, TextFile, whole_numbers
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
-from embedtool.settings import MAX_DOCUMENTS
+from embedtool.settings.limits import MAX_DOCUMENTS
 
 _BANNER = "%%MatrixMarket matrix coordinate real general"  # the only one that gensim reads
 _READABLE = re.compile(r"%%matrixmarket matrix coordinate (real|double|integer|pattern) (general|symmetric)")

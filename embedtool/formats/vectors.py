@@ -9,7 +9,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.formats import printing
 from embedtool.formats.scanning import Chunk, Fields, TextFile, whole_numbers
 from embedtool.runtime.engine import Engine
-from embedtool.settings import MAX_DIMENSIONS, MAX_VOCABULARY
+from embedtool.settings.limits import MAX_DIMENSIONS, MAX_VOCABULARY
 
 _STANFORD_EXTRA = "<unk>"  # a last row that Stanford's header does not count
 

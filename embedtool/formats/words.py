@@ -9,7 +9,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.formats.scanning import excerpt
 from embedtool.formats.vectors import Vectors, check_size
 from embedtool.runtime.workspace import Workspace
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 from embedtool.store.folder import Folder
 from embedtool.text.tokenizer import PHRASE_JOINER, Tokenizer
 

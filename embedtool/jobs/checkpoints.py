@@ -14,7 +14,7 @@ from embedtool.jobs.run import Run
 from embedtool.models.iterative import Earlier, Iterative, Position
 from embedtool.runtime import progress, signals
 from embedtool.runtime.engine import Output, spans
-from embedtool.settings import Checkpoints
+from embedtool.settings.running import Checkpoints
 from embedtool.store import destination
 from embedtool.store.folder import DamagedError, Folder
 from embedtool.store.manifest import Manifest

@@ -16,7 +16,8 @@ from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import run
 from embedtool.jobs.recipe import Recipe
 from embedtool.runtime.engine import Engine
-from embedtool.settings import MAX_DOCUMENTS, Reading
+from embedtool.settings.limits import MAX_DOCUMENTS
+from embedtool.settings.reading import Reading
 from embedtool.store import manifest
 from embedtool.store.draft import Draft
 from embedtool.text import inputs, reader

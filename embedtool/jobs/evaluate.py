@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from embedtool.analysis import topics
-from embedtool.analysis.evaluation import UnscorableError, coherence, retrieval, testsets
-from embedtool.analysis.evaluation.words import WordJudge
 from embedtool.analysis.model import Model
 from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.evaluation import UnscorableError, coherence, retrieval, testsets
+from embedtool.evaluation.words import WordJudge
 from embedtool.jobs import run
 from embedtool.runtime.engine import Engine
-from embedtool.settings import Reading, Resources, flag
+from embedtool.settings.base import flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.running import Resources
 
 if TYPE_CHECKING:
     from embedtool.jobs.held_out import HeldOut

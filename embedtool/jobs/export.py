@@ -27,7 +27,7 @@ from embedtool.formats.writing import write_files
 from embedtool.jobs import run
 from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.matrix import has_fractions
-from embedtool.settings import Resources
+from embedtool.settings.running import Resources
 from embedtool.store.folder import MODEL_KINDS, Folder
 
 log = logging.getLogger(__name__)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from embedtool.analysis.evaluation.completion import Completion, complete
 from embedtool.analysis.model import Model
 from embedtool.counting.corpus import Corpus
 from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.evaluation.completion import Completion, complete
 from embedtool.jobs import count
 from embedtool.jobs.recipe import Recipe
 from embedtool.runtime.engine import Engine
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.store.draft import Draft
 from embedtool.text import fields
 

@@ -29,7 +29,9 @@ from embedtool.jobs.recipe import require_same
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.mapped import Region
 from embedtool.runtime.matrix import Matrix, has_fractions
-from embedtool.settings import Reading, Tokens, flag
+from embedtool.settings.base import flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.tokens import Tokens
 from embedtool.store.draft import Draft, Rows
 from embedtool.store.folder import Folder
 from embedtool.text.decoding import codec_name, open_bytes

@@ -8,7 +8,9 @@ from typing import Self
 
 from embedtool.errors import UsageError
 from embedtool.jobs import run
-from embedtool.settings import Reading, Settings, Tokens, Window, Words, flag
+from embedtool.settings.base import Settings, flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.tokens import Tokens, Window, Words
 from embedtool.store.folder import Folder
 from embedtool.text.decoding import codec_name
 from embedtool.text.tokenizer import Tokenizer

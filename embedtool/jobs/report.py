@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from embedtool.analysis.model import Model
-from embedtool.analysis.report import content, excerpts, page
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count, run
-from embedtool.settings import Reading, Resources, flag
+from embedtool.report import content, excerpts, page
+from embedtool.settings.base import flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.running import Resources
 from embedtool.store.destination import whole_file
 
 log = logging.getLogger(__name__)

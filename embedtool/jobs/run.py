@@ -12,10 +12,10 @@ from embedtool.errors import EmbedtoolError, printable
 from embedtool.runtime import machine
 from embedtool.runtime.engine import Engine, tasks_under_way
 from embedtool.runtime.workspace import Workspace, affordable_tasks
-from embedtool.settings import Resources
+from embedtool.settings.running import Resources
 from embedtool.store import destination, manifest
-from embedtool.store.claim import scratch
 from embedtool.store.draft import Draft
+from embedtool.store.locks import scratch
 from embedtool.store.manifest import Manifest
 from embedtool.text import inputs
 

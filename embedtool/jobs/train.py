@@ -12,13 +12,16 @@ from embedtool.errors import EmbedtoolError, Interrupted, UsageError
 from embedtool.jobs import run, training_data
 from embedtool.jobs.checkpoints import Checkpointer
 from embedtool.jobs.training_data import TrainingData
-from embedtool.models import lsa
-from embedtool.models.glove import GloveModel
+from embedtool.models.glove.trainer import GloveModel
 from embedtool.models.iterative import Earlier, Iterative
-from embedtool.models.lda import LdaModel
-from embedtool.models.plsa import PlsaModel
+from embedtool.models.lda.trainer import LdaModel
+from embedtool.models.lsa import trainer as lsa
+from embedtool.models.plsa.trainer import PlsaModel
 from embedtool.runtime.workspace import require_disk
-from embedtool.settings import VERSION, Checkpoints, Filters, Glove, Lda, Lsa, Plsa, Seeded
+from embedtool.settings import VERSION
+from embedtool.settings.models import Glove, Lda, Lsa, Plsa, Seeded
+from embedtool.settings.running import Checkpoints
+from embedtool.settings.tokens import Filters
 from embedtool.store.folder import Folder
 from embedtool.text.stopwords import stop_list
 

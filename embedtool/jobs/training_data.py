@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from embedtool.analysis import word_index
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count
 from embedtool.jobs.recipe import Recipe, require_same
 from embedtool.jobs.run import Options, Run
+from embedtool.linalg.selection import Selection, bookkeeping_bytes
 from embedtool.models import filters
-from embedtool.models.selection import Selection, bookkeeping_bytes
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
-from embedtool.settings import Filters, Reading, Tokens, Window, Words, flag
+from embedtool.search import index as word_index
+from embedtool.settings.base import flag
+from embedtool.settings.reading import Reading
+from embedtool.settings.tokens import Filters, Tokens, Window, Words
 from embedtool.store import manifest
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder

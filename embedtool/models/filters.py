@@ -5,8 +5,9 @@ import logging
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
-from embedtool.models.selection import Selection
-from embedtool.settings import Filters, flag
+from embedtool.linalg.selection import Selection
+from embedtool.settings.base import flag
+from embedtool.settings.tokens import Filters
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from embedtool.kernels import tiles as kernels
 from embedtool.kernels.lanes import WIDTH, padded
 from embedtool.kernels.random import seeds
 from embedtool.kernels.tiles import SLOT_BITS, SLOT_MASK
-from embedtool.models.selection import Selection
+from embedtool.linalg.selection import Selection
 from embedtool.runtime import progress, schedule
 from embedtool.runtime.engine import Engine, Output, spans
 from embedtool.runtime.matrix import Matrix

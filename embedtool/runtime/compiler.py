@@ -142,6 +142,7 @@ def _cache_directory() -> Path | None:
 def _fingerprint() -> str:
     """Numba notices edits to a kernel's own file only, and two kinds of processor must not share an index."""
     digest = xxhash.xxh3_64(repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode())
-    for source in [Path(__file__), *sorted(Path(__file__).parents[1].glob("kernels/*.py"))]:
-        digest.update(source.read_bytes())
+    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
+        if b"runtime.compiler" in (content := source.read_bytes()) or source.parent.name == "kernels":
+            digest.update(content)
     return digest.hexdigest()

@@ -12,8 +12,8 @@ from pathlib import Path
 from embedtool.errors import EmbedtoolError
 from embedtool.runtime import signals
 from embedtool.store import manifest
-from embedtool.store.claim import claim, clear
 from embedtool.store.draft import sync
+from embedtool.store.locks import claim, clear
 
 _RETIRED = "retired-"  # prefixes an old folder in the moment between two renames
 _AT_FDCWD, _EXCHANGE = -100, 2

@@ -9,7 +9,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.settings import VERSION
 
 NAME = "manifest.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass

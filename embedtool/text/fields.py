@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings import MAX_RECORD_CHARACTERS, Reading, flag
+from embedtool.settings.base import flag
+from embedtool.settings.limits import MAX_RECORD_CHARACTERS
+from embedtool.settings.reading import Reading
 from embedtool.text.inputs import Source
 
 log = logging.getLogger(__name__)

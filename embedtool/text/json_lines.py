@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.text import fields
 from embedtool.text.decoding import Faults
 

@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 import regex
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import MAX_UNBROKEN_CHARACTERS
+from embedtool.settings.limits import MAX_UNBROKEN_CHARACTERS
 from embedtool.text.decoding import Faults
 from embedtool.text.inputs import Source
 

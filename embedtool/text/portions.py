@@ -7,7 +7,7 @@ from pathlib import Path
 
 from embedtool.errors import UsageError
 from embedtool.runtime.engine import Engine
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.text import reader
 from embedtool.text.decoding import codec_name, open_bytes
 from embedtool.text.inputs import Source

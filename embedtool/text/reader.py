@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from embedtool.errors import UsageError, printable
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.text import plain, records
 from embedtool.text.decoding import Faults, open_text
 from embedtool.text.inputs import Source

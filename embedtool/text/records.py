@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import MAX_RECORD_CHARACTERS, MAX_UNBROKEN_CHARACTERS, Reading
+from embedtool.settings.limits import MAX_RECORD_CHARACTERS, MAX_UNBROKEN_CHARACTERS
+from embedtool.settings.reading import Reading
 from embedtool.text import fields, json_lines, plain, tables
 from embedtool.text.decoding import Faults
 

@@ -13,7 +13,7 @@ import regex
 import snowballstemmer
 
 from embedtool.errors import UsageError, suggestion
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 from embedtool.text import words
 
 PHRASE_JOINER = "_"

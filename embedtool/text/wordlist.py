@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import MAX_VOCABULARY, Reading
+from embedtool.settings.limits import MAX_VOCABULARY
+from embedtool.settings.reading import Reading
 from embedtool.text import plain
 from embedtool.text.decoding import Faults, open_text
 from embedtool.text.inputs import Source

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import embedtool
-from embedtool.analysis.ranking import best
+from embedtool.linalg.ranking import best
 from tests import twins
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from embedtool.settings import Window
+from embedtool.settings.tokens import Window
 from tests.support import lines, sparse
 
 

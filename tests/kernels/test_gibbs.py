@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from embedtool.kernels.draw import topics_by_rank
 from embedtool.kernels.lanes import WIDTH
 from embedtool.kernels.random import seeds
 from embedtool.kernels.tiles import SLOT_BITS
-from embedtool.models.samplers import Dense, Sparse
+from embedtool.models.lda.draw import topics_by_rank
+from embedtool.models.lda.samplers import Dense, Sparse
 from embedtool.models.tiling import Side
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.workspace import Workspace

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from embedtool.kernels import glove
 from embedtool.kernels.lanes import WIDTH, chunks_of, padded
 from embedtool.kernels.tiles import SLOT_BITS
+from embedtool.models.glove import kernels as glove
 from tests import twins
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from embedtool.kernels import bits, draw, lanes, maths, random
+from embedtool.kernels import bits, lanes, maths, random
 from embedtool.kernels.lanes import WIDTH, load, splat, store
+from embedtool.models.lda import draw
 
 wholes = arrays(np.float32, WIDTH, elements=st.integers(-50, 50))
 

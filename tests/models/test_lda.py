@@ -3,10 +3,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from embedtool.errors import EmbedtoolError
-from embedtool.models import samplers, topics
-from embedtool.models.lda import LdaModel
-from embedtool.models.phases import Phases
-from embedtool.settings import Lda
+from embedtool.models.lda import samplers
+from embedtool.models.lda.phases import Phases
+from embedtool.models.lda.trainer import LdaModel
+from embedtool.models.topics import results as topics
+from embedtool.settings.models import Lda
 from tests import twins
 from tests.models.training import drawn_from_lda, fit, random_counts, selection
 

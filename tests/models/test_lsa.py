@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from embedtool.errors import EmbedtoolError
-from embedtool.models import lsa
-from embedtool.settings import Lsa
+from embedtool.models.lsa import trainer as lsa
+from embedtool.settings.models import Lsa
 from tests import twins
 from tests.models.training import Results, random_counts, selection
 from tests.support import sparse

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from embedtool.models import topics
-from embedtool.models.plsa import PlsaModel
-from embedtool.settings import Plsa
+from embedtool.models.plsa.trainer import PlsaModel
+from embedtool.models.topics import results as topics
+from embedtool.settings.models import Plsa
 from tests import twins
 from tests.models.training import drawn_from_lda, fit, matrix_of, random_counts, selection
 

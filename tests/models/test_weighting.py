@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from embedtool.models.weighting import Weighting
+from embedtool.linalg.weighting import Weighting
 from tests import twins
 from tests.models.training import random_counts, selection
 

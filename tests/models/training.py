@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from embedtool.models.selection import Selection
+from embedtool.linalg.selection import Selection
 from embedtool.runtime.matrix import Matrix
 
 

@@ -14,7 +14,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.jobs.run import open_engine
 from embedtool.runtime import cluster as cluster_module
 from embedtool.runtime.mapped import Region
-from embedtool.settings import Resources
+from embedtool.settings.running import Resources
 from tests.jobs.processes import ITERATIVE, background, everything, large_text, names, once
 from tests.runtime import clusters
 from tests.support import arrays, manifest, write

@@ -13,7 +13,7 @@ from embedtool.jobs.run import open_engine
 from embedtool.runtime import machine
 from embedtool.runtime.mapped import Region, region_of, release_pages
 from embedtool.runtime.workspace import Workspace
-from embedtool.settings import Resources
+from embedtool.settings.running import Resources
 from tests.support import write
 
 MEGABYTE = 2**20

@@ -7,7 +7,8 @@ import pytest
 
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import run
-from embedtool.store import claim, destination
+from embedtool.store import destination
+from embedtool.store import locks as claim
 from embedtool.store.folder import Folder
 from tests.jobs.processes import everything, names
 from tests.support import write

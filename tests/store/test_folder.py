@@ -140,7 +140,7 @@ def test_a_streamed_matrix_reads_back_here_and_with_numpy(tmp_path_factory, part
 
 
 def test_offsets_above_two_billion_neither_wrap_nor_copy(tmp_path):
-    from embedtool.models.selection import Selection
+    from embedtool.linalg.selection import Selection
     from embedtool.runtime.mapped import Region
 
     first, arrays = 2**31 + 5, []

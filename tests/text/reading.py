@@ -6,7 +6,7 @@ from collections import Counter
 from hypothesis import strategies as st
 from xopen import xopen
 
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.text import inputs, reader
 
 

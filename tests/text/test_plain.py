@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import MAX_UNBROKEN_CHARACTERS
+from embedtool.settings.limits import MAX_UNBROKEN_CHARACTERS
 from embedtool.text import inputs, plain, reader
 from tests.support import write
 from tests.text.reading import read

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from embedtool.errors import UsageError
-from embedtool.settings import Reading
+from embedtool.settings.reading import Reading
 from embedtool.text.inputs import find_sources
 from embedtool.text.portions import portions
 from tests.support import write

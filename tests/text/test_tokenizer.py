@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from embedtool.counting import shards
 from embedtool.errors import UsageError
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 from embedtool.text import tokenizer, words
 from embedtool.text.tokenizer import Tokenizer
 

@@ -1,7 +1,7 @@
 import pytest
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings import Tokens
+from embedtool.settings.tokens import Tokens
 from embedtool.text.stopwords import mark_stop_words, stop_list
 from embedtool.text.tokenizer import Tokenizer
 from embedtool.text.wordlist import read_lines, read_vocabulary

@@ -1,0 +1,1 @@
+"""Sparse products, weighting, the Lanczos eigensolver and ranking."""

@@ -1,0 +1,148 @@
+"""Probabilistic latent semantic analysis (Hofmann, 1999), by tempered EM.
+
+The E step takes p(z|d,w) in proportion to (p(z|d) p(w|z))^tempering, so the state holds both factors already raised to
+that power. Each iteration raises the objective sum n(d,w) ln sum_z (p(z|d) p(w|z))^tempering, which at a tempering of 1
+is the log-likelihood.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from embedtool.kernels.lanes import chunks_of, padded
+from embedtool.linalg.selection import Selection
+from embedtool.models.iterative import Earlier, Iterative, Sink
+from embedtool.models.tiling import Tiling
+from embedtool.models.topics import em
+from embedtool.models.topics import results as topics
+from embedtool.runtime.engine import Engine, Output
+from embedtool.settings.models import Plsa
+
+_LEAST_TEMPERING = 0.75
+_WARM_UP = 20  # iterations in which a small gain means that the topics have not parted yet
+_EVENNESS = 10.0  # of the first topics, against noise of 0 to 1
+_DASH = 0.1
+_RICH_DOCUMENT = 200  # distinct words; up to here, more make a document likelier to seed a topic
+_EARLIER_NOISE = 0.02  # lets a word move to a topic that the earlier model had ruled out
+
+
+def document_prior(shares: np.ndarray) -> np.ndarray:
+    """Too small to move a mix; it gives an empty document the topics' shares."""
+    return 1e-9 * shares + 1e-20
+
+
+def _tempering_against_noise(counts: Selection) -> float:
+    """The exponent at which topics can follow whatever stands out from sampling noise, and nothing else.
+
+    Near the start, an iteration multiplies a pattern of singular value s in the normalised matrix by tempering (1 + s).
+    Noise alone gives values up to sqrt(rows / tokens) + sqrt(columns / tokens), the Marchenko-Pastur edge.
+    """
+    noise = math.sqrt(counts.filled_rows / counts.total) + math.sqrt(len(counts.kept) / counts.total)
+    return round(max(1 / (1 + noise), _LEAST_TEMPERING), 2)
+
+
+class PlsaModel(Iterative):
+    small = ("sizes", "keep_numbers")
+
+    def __init__(self, engine: Engine, counts: Selection, settings: Plsa) -> None:
+        super().__init__()
+        self.engine, self.settings, self.iterations, self._counts = engine, settings, settings.iterations, counts
+        self._power = settings.tempering or _tempering_against_noise(counts)
+        self.objective = "log_likelihood" if self._power == 1 else "tempered_log_likelihood"
+        self._width, words = padded(settings.topics), len(counts.kept)
+        engine.space.reserve(5 * words * self._width * 4, f"pLSA with {words:,} words and --topics {settings.topics}")
+        self.tiling = Tiling(engine, counts, topics.wanted_blocks(2 * counts.entries), "rows", settings.seed)
+
+    def resolved(self) -> dict[str, Any]:
+        return {"tempering": self._power}
+
+    def start(self, earlier: Earlier | None) -> None:
+        space, rows, count = self.engine.space, self.tiling.rows, self.settings.topics
+        weights = self._first_topics_of_words(earlier)
+        weights *= self._counts.column_sums[:, None].astype(np.float32)
+        weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self._power)
+        words = space.share(self.tiling.columns.arrange(weights, self._width))
+        documents = space.array((rows.blocks, rows.size, self._width))
+        self.engine.run(_even_mixes, [(Output(block), count, self._power) for block in documents])
+        self.state = {
+            "words": words,
+            "word_pulls": space.array(words.shape),
+            "documents": documents,
+            "document_pulls": space.array(documents.shape),
+            "likelihoods": space.array((rows.blocks,), np.float64),
+            "sizes": np.zeros(self._width),
+            "keep_numbers": np.array([bool(earlier)]),
+        }
+
+    def _first_topics_of_words(self, earlier: Earlier | None) -> np.ndarray:
+        """Weights in proportion to p(z|w). Afresh, each topic is the corpus as a whole with a dash of one document."""
+        counts, count, random = self._counts, self.settings.topics, np.random.default_rng([self.settings.seed, 2])
+        weights = random.random((len(counts.kept), count), np.float32)
+        if earlier:
+            return topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
+        weights += np.float32(_EVENNESS)
+        filled = np.flatnonzero(counts.row_entries)
+        by_chance = random.standard_exponential(len(filled)) / np.minimum(counts.row_entries[filled], _RICH_DOCUMENT)
+        for topic, row in enumerate(filled[np.argsort(by_chance)[:count]]):
+            _, columns, values, _ = counts.matrix.part(slice(row, row + 1)).compact()
+            words = counts.numbers[columns]
+            words, values = words[words >= 0], values[words >= 0]
+            lifts = (values / counts.row_sums[row]) / (counts.column_sums[words] / counts.total)
+            weights[words, topic] += _EVENNESS * _DASH * lifts
+        return weights
+
+    def sweep(self) -> Iterator[int]:
+        state, counts, chunks = self.state, self.tiling.counts, chunks_of(self._width)
+        return self.tiling.sweep(
+            em.expect,
+            state,
+            ["document_pulls", "likelihoods"],
+            ["word_pulls"],
+            lambda square: (
+                counts[square.rows],
+                state["documents"][square.rows],
+                state["words"][square.columns],
+                chunks,
+            ),
+            seconds_per_entry=5e-9 + 1e-10 * self._width,
+            done=self.position.diagonals,
+        )
+
+    def finish_iteration(self) -> float:
+        state, power, blocks = self.state, self._power, self.tiling.blocks
+        objective = float(state["likelihoods"].sum() / self._counts.total / power)
+        state["likelihoods"] = self.engine.space.array((blocks,), np.float64)
+        state["block_sizes"] = self.engine.space.array((blocks, self._width), np.float64)
+        self.tiling.for_blocks(em.maximise_documents, state, ["documents", "document_pulls", "block_sizes"], power)
+        state["sizes"] = state.pop("block_sizes").sum(0)
+        inverse_sizes = (1 / np.maximum(state["sizes"], 1e-30)).astype(np.float32)
+        self.tiling.for_blocks(em.maximise_words, state, ["words", "word_pulls"], inverse_sizes, power)
+        return objective
+
+    def converged(self) -> bool:
+        history = self.position.history
+        if not self.settings.tolerance or len(history) < (3 if self.state["keep_numbers"][0] else _WARM_UP):
+            return False
+        earlier_gain, gain = np.diff([value for _, value in history[-3:]])
+        return bool(gain < self.settings.tolerance and gain <= earlier_gain)
+
+    def results(self, sink: Sink) -> dict[str, Any]:
+        count, power = self.settings.topics, 1 / self._power
+        order = topics.topic_order(self.state["sizes"][:count], keep_numbers=self.state["keep_numbers"][0])
+        sizes, words = (
+            self.state["sizes"][order],
+            topics.in_order(self.state["words"], self.tiling.columns.positions, order),
+        )
+        if power != 1:
+            words **= np.float32(power)
+        summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, out=words), sizes)
+        if self.settings.matrix == "documents":
+            prior = document_prior(sizes / sizes.sum())
+            topics.save_mixes(self.engine, sink, self.tiling.rows, self.state["documents"], order, prior, power)
+        return summary
+
+
+def _even_mixes(block: np.ndarray, count: int, power: float) -> None:
+    block[:, :count] = count**-power

@@ -1,0 +1,1 @@
+"""What pLSA and LDA share."""

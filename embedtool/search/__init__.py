@@ -1,0 +1,1 @@
+"""Finding documents: the word index, and the ranking that mixes it with a model."""
