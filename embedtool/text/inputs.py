@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +21,7 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}  # hidden where they we
 class Source:
     """A file, or the whole lines in bytes `start` to `stop` of it. `name` begins the ids of its documents.
 
-    Standard input has no path, and `head` holds what was already read of it.
+    Standard input has no path, and `head` holds what was already read of it. Nor have `texts` from Python.
     """
 
     path: Path | None
@@ -31,6 +31,8 @@ class Source:
     start: int = 0
     stop: int | None = None
     first_line: int = 1
+    texts: Iterable[object] | None = None
+    ids: Iterable[object] | None = None
 
     @property
     def format(self) -> str | None:

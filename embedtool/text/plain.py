@@ -58,7 +58,7 @@ def documents(file: IO[str], source: Source, unit: str, faults: Faults) -> Itera
 
 def one_document(pieces: Iterable[tuple[int, int, bytes]], identifier: str) -> Iterator[Fragment]:
     for _, _, text in pieces:
-        yield Fragment([], text.replace(b"\n", b" "))
+        yield Fragment([], text.replace(b"\n", b"\r"))
     yield Fragment([identifier], b"\n")
 
 
@@ -69,7 +69,7 @@ def _paragraphs(pieces: Iterable[tuple[int, int, bytes]], name: str) -> Iterator
         for number, line in enumerate(text.decode().removesuffix("\n").split("\n"), first):
             if line.strip():
                 start = start or number
-                parts += [line, " "]
+                parts += [line, "\r" if count else ""]
             elif start and count and not within_line:
                 ids.append(f"{name}:{start}")
                 parts.append("\n")

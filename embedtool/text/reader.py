@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from embedtool.errors import UsageError, printable
 from embedtool.settings.reading import Reading
-from embedtool.text import plain, records
+from embedtool.text import in_memory, plain, records
 from embedtool.text.decoding import Faults, open_text
 from embedtool.text.inputs import Source
 from embedtool.text.plain import Fragment
@@ -79,6 +79,9 @@ def unit(source: Source, reading: Reading) -> str:
 
 
 def _documents(source: Source, reading: Reading, faults: Faults) -> Iterator[Fragment]:
+    if source.texts is not None:
+        yield from records._fragments(in_memory.records(source), source.name)
+        return
     with open_text(source, reading.encoding) as file:
         head = b"" if source.start else file.buffer.peek(512)  # type: ignore[attr-defined]
         kind = next((name for start, name in _SIGNATURES.items() if head.startswith(start)), None)

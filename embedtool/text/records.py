@@ -47,7 +47,7 @@ def _fragments(records: Iterable[fields.Record], name: str) -> Iterator[plain.Fr
     texts: list[str] = []
     held = 0
     for line, identifier, text in records:
-        identifier, text = identifier.strip() or f"{name}:{line}", text.replace("\n", " ")
+        identifier, text = identifier.strip() or f"{name}:{line}", text.replace("\n", "\r")
         if held > _BLOCK or len(text) > MAX_UNBROKEN_CHARACTERS:
             yield _fragment(ids, texts)
             ids, texts, held = [], [], 0
