@@ -5,7 +5,7 @@ import math
 import os
 import threading
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,9 @@ import xxhash
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError
+from embedtool.runtime import forks
 from embedtool.runtime.engine import Engine
+from embedtool.runtime.forks import Cached, cached_property
 from embedtool.runtime.mapped import FileMap
 from embedtool.runtime.matrix import Matrix
 from embedtool.store import manifest
@@ -33,16 +35,27 @@ def digest(content: np.ndarray) -> str:
     return hasher.hexdigest()
 
 
-class Folder:
+class Folder(Cached):
     """One version of a folder. It stays whole and readable even after the folder is replaced or deleted."""
 
     def __init__(self, path: str | os.PathLike[str], engine: Engine | None = None) -> None:
         self.path, self._engine = Path(path), engine
         self._sound: set[str] = set()
+        self._content: dict[str, np.ndarray] = {}
         if not self.path.is_dir():
             raise EmbedtoolError(f"{path} {'is not a folder' if self.path.exists() else 'does not exist'}")
         while not self._open():
             pass
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the files themselves, so it too outlives the folder. They are checked again at first use."""
+        return super().__getstate__() | {"_engine": None, "_sound": set()}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._content = {name: np.asarray(content).view() for name, content in self._content.items()}
+        for content in self._content.values():
+            content.flags.writeable = False
 
     def _open(self) -> bool:
         """False if a newer version took the folder's place, and this one was being deleted under us."""
@@ -140,7 +153,7 @@ class Folder:
         header = io.BytesIO(content[:4096].tobytes())
         try:
             np.lib.format.read_magic(header)
-            with _parsing:
+            with forks.postponed(), _parsing:
                 found, fortran_order, found_dtype = np.lib.format.read_array_header_1_0(header)
         except ValueError:
             raise self.damaged(name, "it is not a .npy file") from None

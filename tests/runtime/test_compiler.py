@@ -1,11 +1,15 @@
+import importlib
 import logging
 import pwd
+import sys
 import tempfile
 from pathlib import Path
 
+import numba
 import pytest
 
-from embedtool.runtime import compiler
+from embedtool.runtime import compiler, kernel_cache
+from tests.support import write
 
 
 def tripled(number: int) -> int:
@@ -13,7 +17,7 @@ def tripled(number: int) -> int:
 
 
 def forget():
-    compiler._cache_directory.cache_clear()
+    kernel_cache._root.cache_clear()
     compiler._announce.cache_clear()
 
 
@@ -67,3 +71,52 @@ def test_a_damaged_cache_heals(start, tmp_path, suffix, damage):
     file.write_bytes(damage(file.read_bytes()))
     assert "compiling" in start()
     assert not start()
+
+
+def test_an_entry_that_numba_cannot_read_is_compiled_again(start, tmp_path):
+    start()
+    (file,) = tmp_path.rglob("*.nbi")
+    file.write_bytes(b"")
+    write(file.parents[1] / "checksum", kernel_cache._checksum(file.parents[1]))
+    assert "compiling" in start()
+    start()
+    assert not start()
+
+
+def test_numbas_own_setting_is_left_as_it_was(start, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "theirs")
+    start()
+    assert numba.config.CACHE_DIR == "theirs"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "result"),
+    [("callee", "x + 1", "x + 20", 60), ("plain", "= 2", "= 30", 330), ("plain", "'a'", "'edited'", None)],
+)
+def test_only_an_edit_that_can_change_a_kernel_compiles_it_again(
+    start, tmp_path, monkeypatch, caplog, name, old, new, result
+):
+    uses = "from embedtool.runtime.compiler import inline, kernel\n"
+    sources = {
+        "plain": "FACTOR = 2\ndef helper(): return 'a'\n",
+        "callee": uses + "@inline\ndef raised(x): return x + 1\n",
+        "caller": uses + "from embedtool.callee import raised\nfrom embedtool.plain import FACTOR, helper\n"
+        "@kernel\ndef answer(x: int): return raised(x) * FACTOR\n",
+    }
+    monkeypatch.setattr("embedtool.__path__", [*sys.modules["embedtool"].__path__, str(tmp_path)])
+
+    def answer():
+        forget()
+        caplog.clear()
+        importlib.invalidate_caches()
+        try:
+            return importlib.import_module("embedtool.caller").answer(10)
+        finally:
+            for module in sources:
+                del sys.modules[f"embedtool.{module}"]
+
+    for module, source in sources.items():
+        write(tmp_path / f"{module}.py", source)
+    assert answer() == 22
+    write(tmp_path / f"{name}.py", sources[name].replace(old, new))
+    assert (answer(), "compiling" in caplog.text) == (result or 22, bool(result))
