@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -30,7 +31,9 @@ def configure(*, quiet: bool) -> None:
     log.handlers = [_Lines()]
     log.propagate = False
     log.setLevel(logging.WARNING if quiet else logging.INFO)
-    progress.display = None if quiet else _bar if sys.stderr.isatty() else _occasional_lines
+    warnings.filterwarnings("ignore", "Sending large graph")  # Dask's advice, which is for programmers
+    logging.basicConfig(handlers=[logging.NullHandler()])  # keeps Dask's log out of ours
+    progress.display.set(None if quiet else _bar if sys.stderr.isatty() else _occasional_lines)
 
 
 @contextmanager

@@ -1,13 +1,11 @@
 """The engine for a Dask cluster whose workers share a file system with the caller. Arrays travel as file references."""
 
 import asyncio
-import logging
 import pickle
 import pkgutil
 import threading
 import time
 import uuid
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, contextmanager
@@ -70,9 +68,6 @@ class Cluster(Engine):
         self._counted_at = self._staffed_at = time.monotonic()
 
     def __enter__(self) -> Self:
-        for name in ("distributed", "distributed.client"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
-        warnings.filterwarnings("ignore", "Sending large graph")
         with ExitStack() as stack:
             self._client = _connect(self.address)
             stack.callback(self._client.close)
@@ -82,9 +77,6 @@ class Cluster(Engine):
                 self._count_workers()
             self._open = stack.pop_all()
         return self
-
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
 
     @contextmanager
     def _connected(self) -> Iterator[None]:

@@ -4,12 +4,13 @@ import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from embedtool.runtime import blas
 from embedtool.runtime.mapped import Region, region_of
 from embedtool.runtime.workspace import Allocator, Workspace, zeros
 
@@ -84,13 +85,13 @@ class Engine:
         self.local: Engine = self  # for work on arrays that only the caller holds
 
     def __enter__(self) -> Self:
-        self._pool = ThreadPoolExecutor(self.workers)
-        self._blas = threadpool_limits(1)
+        self._open = ExitStack()
+        self._pool = ThreadPoolExecutor(self.workers, initializer=self._open.enter_context(blas.one_thread()))
+        self._open.callback(self._pool.shutdown, cancel_futures=True)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(cancel_futures=True)
-        self._blas.restore_original_limits()
+        self._open.close()
 
     def submit(self, task: Callable[..., Result], arguments: Sequence[Any]) -> Future[Result]:
         return self._pool.submit(execute, task, arguments)

@@ -1,57 +1,92 @@
-"""SIGINT and SIGTERM as an exception, which a stretch of code can put off until it is safe.
+"""Stopping at a safe moment. The command line turns signals into an exception; a library gets KeyboardInterrupt.
 
 Only the first signal counts. `timeout`, `make` and impatient users send more, which must not cut the clean-up short.
 """
 
+import contextvars
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 
 from embedtool.errors import Interrupted
 
+STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _RETRY_SECONDS = 0.05
-_holds: list[list[int]] = []
-_stopping = False
+
+
+class _State(threading.local):
+    """Python runs handlers in the main thread, so they see only what that thread holds."""
+
+    def __init__(self) -> None:
+        self.holds: list[list[int]] = []
+        self.stopping = False
+
+
+_state = _State()
 
 
 def install() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _frame: _deliver(received))
+    """For a program that owns its process. A SIGHUP that is ignored, as under `nohup`, stays so."""
+    for number in STOPPING:
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _frame: _deliver(received))
     sys.unraisablehook = _raise_again
 
 
 @contextmanager
 def held() -> Iterator[list[int]]:
-    """Collect signals in a list while the block runs, and act on the first when it ends."""
+    """Put off the handlers of `install` until the block ends."""
     received: list[int] = []
-    _holds.append(received)
+    _state.holds.append(received)
     try:
         yield received
     finally:
-        _holds.pop()
+        _state.holds.pop()
     if received:
         _deliver(received[0])
 
 
+def run_to_a_safe_stop(work: Callable[[threading.Event], object]) -> None:
+    """Call `work` where no interruption can strike it. One sets its event, and is raised here once it has returned.
+
+    The work runs in another thread, since Python interrupts only the main one. So this needs no handler.
+    """
+    stop, outcome = threading.Event(), Future[object]()
+
+    def attempt() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(work(stop))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=contextvars.copy_context().run, args=[attempt]).start()
+        outcome.result()
+    finally:
+        stop.set()
+        while not (outcome.cancel() or outcome.done()):
+            with suppress(KeyboardInterrupt):
+                outcome.exception()
+
+
 def _deliver(number: int) -> None:
-    global _stopping
-    if _holds:
-        _holds[-1].append(number)
-    elif not _stopping:
-        _stopping = True
+    if _state.holds:
+        _state.holds[-1].append(number)
+    elif not _state.stopping:
+        _state.stopping = True
         raise Interrupted(number)
 
 
-def _raise_again(unraisable: Any) -> None:
+def _raise_again(unraisable: "sys.UnraisableHookArgs") -> None:
     """Python drops an exception that strikes within a finalizer, such as the one that deletes a scratch file."""
-    global _stopping
     if not isinstance(unraisable.exc_value, Interrupted):
         sys.__unraisablehook__(unraisable)
         return
     again = threading.Timer(_RETRY_SECONDS, signal.pthread_kill, (threading.get_ident(), *unraisable.exc_value.args))
     again.daemon = True
     again.start()
-    _stopping = False
+    _state.stopping = False

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from typing import Any
 
 import distributed
-from threadpoolctl import threadpool_limits
 
 from embedtool.errors import EmbedtoolError
+from embedtool.runtime import blas
 from embedtool.runtime.engine import Result, execute
 from embedtool.runtime.mapped import Region, map_arrays, release_pages
 from embedtool.runtime.workspace import zeros
@@ -25,11 +25,10 @@ def perform(version: str, call: bytes) -> bytes:
     """Run a task. The call and its result are pickled, so that Dask neither searches them nor loads them on the way."""
     worker = distributed.get_worker()
     require_version(f"worker {worker.address}", VERSION, version)  # it may have joined after the run began
-    _limit_blas()
     task, arguments, space = pickle.loads(call)
     allocate = functools.partial(space.buffer, allocate=zeros)
     try:
-        with _within_memory_limit(worker):
+        with blas.one_thread(), _within_memory_limit(worker):
             result = execute(task, [map_arrays(Region.read, argument, Region) for argument in arguments], allocate)
     except FileNotFoundError as error:
         raise EmbedtoolError(
@@ -53,12 +52,6 @@ def survey(directories: list[str], dask_worker: Any) -> tuple[list[str], float]:
 
 def read_and_do(read: Callable[[Any], Iterable[Any]], task: Callable[[Any], Result], source: Any) -> list[Result]:
     return [task(item) for item in read(source)]
-
-
-@functools.cache
-def _limit_blas() -> None:
-    """Once and for good: finding the libraries is slow, and a task that restored the limit would undo another's."""
-    threadpool_limits(1)
 
 
 @contextmanager

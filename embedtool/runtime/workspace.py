@@ -92,8 +92,10 @@ class Workspace:
     def reservations(self) -> Iterator[None]:
         """Give back, at the end of the block, what was reserved in it."""
         before = self._reserved
-        yield
-        self._reserved = before
+        try:
+            yield
+        finally:
+            self._reserved = before
 
     def array(self, shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> np.ndarray:
         """A zeroed array for tasks to work on."""
@@ -155,7 +157,7 @@ class Workspace:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         require_disk(self.directory, size, "free some, or name another place with --temp-dir")
         path = self.directory / uuid.uuid4().hex
-        with path.open("xb") as file:
+        with path.open("x+b") as file:  # where the file system cannot allocate, the C library reads and writes
             file.truncate(size)
             if writable and hasattr(os, "posix_fallocate"):  # a full disk under a writable map would be a SIGBUS
                 os.posix_fallocate(file.fileno(), 0, size)

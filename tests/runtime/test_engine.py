@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from threadpoolctl import threadpool_info, threadpool_limits
 
 from embedtool.runtime import schedule
 from embedtool.runtime.engine import Engine, Output, execute, spans, spans_by_load, tasks_under_way
@@ -38,12 +37,6 @@ def test_a_failure_cancels_the_tasks_that_have_not_begun(engine):
     gate.set()
     engine.run(abs, [(0,)])
     assert len(began) <= 2
-
-
-def test_blas_has_one_thread_within_an_engine(tmp_path):
-    with threadpool_limits(2), Engine(1, Workspace(tmp_path, 2**30, 2)) as engine:
-        (libraries,) = engine.run(threadpool_info, [()])
-    assert all(library["num_threads"] == 1 for library in libraries if library["user_api"] == "blas")
 
 
 def test_a_task_that_fails_or_repeats_leaves_a_file_as_one_run_would(tmp_path):

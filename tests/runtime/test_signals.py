@@ -51,3 +51,35 @@ def test_a_signal_within_a_finalizer_is_not_lost():
     time.sleep(20)
     """
     assert printed(body) == ["stopped by 15"]
+
+
+def test_a_hang_up_stops_a_run_unless_it_is_ignored():
+    body = """
+    import signal
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    signals.install()
+    raise_signal(signal.SIGHUP)
+    print("ignored")
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signals.install()
+    raise_signal(signal.SIGHUP)
+    """
+    assert printed(body) == ["ignored", "stopped by 1"]
+
+
+def test_without_our_handlers_work_still_ends_at_a_safe_stop():
+    body = """
+    import os, signal
+    signal.signal(SIGINT, signal.default_int_handler)
+    def work(stop):
+        os.kill(os.getpid(), SIGINT)
+        print(stop.wait(20))
+        os.kill(os.getpid(), SIGINT)
+        time.sleep(0.05)
+        print("saved")
+    try:
+        signals.run_to_a_safe_stop(work)
+    except KeyboardInterrupt:
+        print("interrupted")
+    """
+    assert printed(body) == ["True", "saved", "interrupted"]

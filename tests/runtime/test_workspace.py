@@ -93,6 +93,38 @@ def test_the_default_memory_follows_the_container(tmp_path, monkeypatch, members
         assert engine.space.memory == 300 * MEGABYTE
 
 
+@pytest.mark.parametrize(
+    ("membership", "files", "cpus"),
+    [
+        ("0::/jobs/7\n", {"jobs/cpu.max": "250000 100000", "jobs/7/cpu.max": "max 100000"}, 3),
+        ("0::/jobs/7\n", {"jobs/cpu.max": "800000 100000", "jobs/7/cpu.max": "10000 100000"}, 1),
+        ("5:cpu,cpuacct:/a/b\n", {"cpu/a/cpu.cfs_quota_us": "200000", "cpu/a/cpu.cfs_period_us": "50000"}, 4),
+        ("5:cpu,cpuacct:/\n", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
+    ],
+)
+def test_the_usable_cpus_follow_a_nested_quota(tmp_path, monkeypatch, membership, files, cpus):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(machine, "_MEMBERSHIP", write(tmp_path / "membership", membership))
+    for name, content in files.items():
+        write(tmp_path / name, content + "\n")
+    assert machine.usable_cpus() == cpus
+
+
+def test_a_failure_gives_reservations_back(tmp_path):
+    space = Workspace(tmp_path, 400 * MEGABYTE, 2)
+    for _ in range(2):
+        with pytest.raises(KeyError), space.reservations():
+            space.reserve(150 * MEGABYTE, "a test")
+            raise KeyError
+
+
+@pytest.mark.skipif(not hasattr(os, "posix_fallocate"), reason="needs posix_fallocate")
+def test_spilling_works_where_allocation_is_emulated_by_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "posix_fallocate", lambda descriptor, offset, _: os.pread(descriptor, 1, offset))
+    assert region_of(Workspace(tmp_path, 200 * MEGABYTE, 2).array((10 * MEGABYTE,)))
+
+
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
 def test_the_default_threads_follow_the_usable_cpus(tmp_path):
     allowed = os.sched_getaffinity(0)
