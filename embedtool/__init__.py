@@ -7,7 +7,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.settings import VERSION
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.model import Model
 
 __all__ = ["EmbedtoolError", "load"]
 __version__ = VERSION
@@ -15,6 +15,7 @@ __version__ = VERSION
 
 def load(path: str | PathLike[str]) -> "Model":
     """Open a model folder. The result keeps answering from this version of it, even after the folder is replaced."""
-    from embedtool.analysis.model import Model
+    from embedtool.model import Model
+    from embedtool.models.fitted import open_model
 
-    return Model(path)
+    return Model(open_model(path))

@@ -19,6 +19,14 @@ class UsageError(EmbedtoolError):
     exit_status = 2
 
 
+class SettingError(UsageError, ValueError):
+    """A setting's value is of the wrong type or out of its range."""
+
+
+class UnknownSettingError(UsageError, TypeError):
+    """A keyword that names no setting."""
+
+
 class Interrupted(BaseException):
     """SIGINT or SIGTERM arrived. The only argument is the signal's number."""
 

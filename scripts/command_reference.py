@@ -49,7 +49,7 @@ def _command(command: Command, shared: dict[str, list[tuple[str, str]]]) -> Iter
     for heading, entries in sections.items():
         assert shared.setdefault(heading, entries) == entries, f"{command.name} has its own {heading}"
     links = ", ".join(f"[{heading.lower()}](#{heading.lower().replace(' ', '-')})" for heading in sections)
-    yield _prose(f"Shared options: {links}. {command.remark}")
+    yield _prose(f"Shared options: {links}.")
 
 
 def page() -> str:

@@ -7,21 +7,15 @@ import click
 
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
+from embedtool.settings.counting import Matrices
 
 
 @options.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options.output("The folder to write.  [default: NAME.counts]")
-@click.option(
-    "--matrix",
-    type=click.Choice(["documents", "cooccurrence", "both"], case_sensitive=False),
-    default="both",
-    show_default=True,
-    help="The matrices to build.",
-)
-@options.settings(*options.TEXT)
+@options.settings(Matrices, *options.TEXT)
 @options.run_anywhere
-def count(inputs: tuple[str, ...], output: Path | None, matrix: str, **values: Any) -> None:
+def count(inputs: tuple[str, ...], output: Path | None, **values: Any) -> None:
     """Count text into matrices that all four trainers take.
 
     INPUT is a text, CSV or JSON Lines file, compressed or not; a folder; or - for standard input.
@@ -31,4 +25,4 @@ def count(inputs: tuple[str, ...], output: Path | None, matrix: str, **values: A
     """
     from embedtool.jobs.count import count
 
-    print_path(count(*chaining.resolve(inputs), output, matrix, options.given(values)))
+    print_path(count(chaining.resolve(inputs), output, options.parsed(values)).path)

@@ -9,41 +9,18 @@ import click
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_json, print_table
 from embedtool.errors import UsageError
+from embedtool.settings.base import Record
 from embedtool.settings.reading import Reading
-
-
-def _files(name: str, description: str) -> options.Decorator:
-    return click.option(name, type=options.PATH, metavar="FILE", multiple=True, help=f"{description} Repeatable.")
+from embedtool.settings.scoring import Scoring
 
 
 @options.command()
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True)
-@_files("--similarity", "Word pairs with people's ratings, such as WordSim-353.")
-@_files("--analogies", "Analogies, four words a line, such as questions-words.txt.")
-@click.option(
-    "--analogy-words",
-    type=click.IntRange(min=4),
-    metavar="N",
-    default=30_000,
-    show_default=True,
-    help="Ask and answer analogies within the vocabulary's first N words.",
-)
 @click.option(
     "--held-out", metavar="INPUT", multiple=True, help="Text not trained on, for perplexity and coherence. Repeatable."
 )
-@click.option(
-    "--top",
-    type=click.IntRange(2, 100),
-    metavar="N",
-    default=10,
-    show_default=True,
-    help="Words of each topic that count in coherence and diversity.",
-)
 @options.switch("--per-topic", "Print a row for each topic.")
-@click.option("--queries", type=options.PATH, metavar="FILE", help="Queries, one a line, for retrieval precision.")
-@click.option("--qrels", type=options.PATH, metavar="FILE", help="Query, document and grade on each line.")
-@click.option("--latent-weight", type=options.Finite(0, 1), metavar="X", help="As in `embedtool search`.")
-@options.settings(Reading)
+@options.settings(Scoring, Reading)
 @options.as_json
 @options.run_here
 def evaluate(models: tuple[str, ...], held_out: tuple[str, ...], per_topic: bool, as_json: bool, **values: Any) -> None:
@@ -55,14 +32,13 @@ def evaluate(models: tuple[str, ...], held_out: tuple[str, ...], per_topic: bool
     embedtool evaluate corpus.glove --similarity wordsim353.tsv --analogies questions-words.txt
     embedtool evaluate 20.lda 50.lda 100.lda --held-out test.txt
     """
-    from embedtool.jobs.evaluate import Tests, evaluate
+    from embedtool.jobs.evaluate import evaluate
+    from embedtool.models.fitted import open_model
 
     if [*models, *held_out].count("-") > 1:
         raise UsageError("standard input can be read only once, and - is given twice")
-    chosen = ("similarity", "analogies", "analogy_words", "top", "queries", "qrels", "latent_weight")
-    texts, head = chaining.resolve(held_out)
-    tests = Tests(held_out=texts, head=head, **{name: values.pop(name) for name in chosen})
-    rows = evaluate([chaining.folder(model) for model in models], tests, options.given(values))
+    opened = [open_model(chaining.folder(model)) for model in models]
+    rows = evaluate(opened, chaining.resolve(held_out), options.parsed(values))
     if per_topic:
         rows = [{"model": row["model"], **topic} for row in rows for topic in row.get("topics") or []]
         if not rows:
@@ -73,7 +49,7 @@ def evaluate(models: tuple[str, ...], held_out: tuple[str, ...], per_topic: bool
         _print(rows, per_topic=per_topic)
 
 
-def _print(rows: list[dict[str, Any]], *, per_topic: bool) -> None:
+def _print(rows: list[Record], *, per_topic: bool) -> None:
     details = set() if per_topic else {name for row in rows for name in row if isinstance(row[name], list)}
     names = [name for name in max(rows, key=len) if name not in details]
     table: list[list[Any]] = [names, *([row.get(name) for name in names] for row in rows)]

@@ -10,22 +10,14 @@ import click
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
 from embedtool.formats import EXPORT_FORMATS
+from embedtool.settings.export import Exporting
 
 
 @options.command()
 @click.argument("directory", metavar="DIR")
 @click.option("--format", "format_name", type=click.Choice(EXPORT_FORMATS), required=True, help="The format to write.")
 @options.output("The file to write; a folder for projector.", required=True)
-@click.option(
-    "--rows",
-    type=click.Choice(["words", "documents"]),
-    help="Whose vectors go in csv or projector.  [default: documents for csv, if there are any; otherwise words]",
-)
-@click.option(
-    "--matrix",
-    type=click.Choice(["documents", "cooccurrence"]),
-    help="The matrix that goes in matrix-market.  [default: documents]",
-)
+@options.settings(Exporting)
 @options.run_here
 def export(directory: str, format_name: str, output: Path, **values: Any) -> None:
     """Write vectors, topics or counts for other tools.
@@ -38,7 +30,7 @@ def export(directory: str, format_name: str, output: Path, **values: Any) -> Non
     """
     from embedtool.jobs.export import export
 
-    export(chaining.folder(directory), format_name, output, options.given(values))
+    export(chaining.folder(directory), format_name, output, options.parsed(values))
     if not _is_standard_output(output):
         print_path(output)
 

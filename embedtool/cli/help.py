@@ -1,8 +1,11 @@
 """--help: options under headings, and commands in the order in which they are used."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
+
+from embedtool.settings.base import Settings
 
 OWN = "Options"
 
@@ -10,9 +13,9 @@ OWN = "Options"
 class SectionedOption(click.Option):
     """An option that is listed under a heading which several commands share."""
 
-    def __init__(self, *arguments: Any, section: str, **details: Any) -> None:
+    def __init__(self, *arguments: Any, section: str, group: type[Settings] | None = None, **details: Any) -> None:
         super().__init__(*arguments, **details)
-        self.section = section
+        self.section, self.group = section, group
 
 
 class Command(click.Command):
@@ -24,23 +27,31 @@ class Command(click.Command):
                 sections.setdefault(getattr(option, "section", OWN), []).append(_entry(option, context))
         return sections
 
-    @property
-    def remark(self) -> str:
-        idle = ", ".join(option.opts[0] for option in self.params if getattr(option, "hidden", False))
-        return idle and f"Accepted, but without effect here: {idle}."
-
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, entries in self.sections(ctx).items():
             with formatter.section(heading):
                 formatter.write_dl(entries, col_max=26)
-        if self.remark:
-            formatter.write_paragraph()
-            formatter.write_text(self.remark)
 
 
 class Program(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    """`sections` gives the commands under their headings. It is asked anew each time, since models can be added."""
+
+    def __init__(self, *arguments: Any, sections: Callable[[], dict[str, list[click.Command]]], **details: Any) -> None:
+        super().__init__(*arguments, **details)
+        self.sections = sections
+
+    @property
+    def commands(self) -> dict[str, click.Command]:
+        return {str(command.name): command for commands in self.sections().values() for command in commands}
+
+    @commands.setter
+    def commands(self, _: object) -> None:
+        """Click starts a group by assigning to this."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in self.sections().items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{command.name:11}", command.get_short_help_str(80)) for command in commands])
 
 
 def _entry(option: click.Option, context: click.Context) -> tuple[str, str]:

@@ -8,6 +8,7 @@ import click
 from embedtool.cli import options
 from embedtool.cli.output import print_path
 from embedtool.formats import IMPORT_FORMATS
+from embedtool.settings.exchange import Importing
 from embedtool.settings.tokens import Tokens
 
 
@@ -15,13 +16,7 @@ from embedtool.settings.tokens import Tokens
 @click.argument("file")
 @click.option("--format", "format_name", type=click.Choice(IMPORT_FORMATS), required=True, help="The file's format.")
 @options.output("The folder to write.  [default: NAME.vectors or NAME.counts]")
-@click.option("--vocab", metavar="FILE|DIR", help="A matrix's words, one a line.  [default: FILE.vocab or vocab.txt]")
-@click.option("--doc-ids", metavar="FILE", help="A matrix's document ids, one a line.  [default: FILE.ids]")
-@click.option(
-    "--matrix", type=click.Choice(["documents", "cooccurrence"]), help="What a matrix holds.  [default: documents]"
-)
-@options.encoding("The encoding of FILE, such as cp1252.")
-@options.settings(Tokens)
+@options.settings(Importing, Tokens)
 @options.run_here
 def import_(file: str, format_name: str, output: Path | None, **values: Any) -> None:
     """Read another tool's word vectors or matrix.
@@ -35,4 +30,4 @@ def import_(file: str, format_name: str, output: Path | None, **values: Any) -> 
     """
     from embedtool.jobs.import_ import import_file
 
-    print_path(import_file(file, format_name, output, options.given(values)))
+    print_path(import_file(file, format_name, output, options.parsed(values)))

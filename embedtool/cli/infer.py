@@ -26,5 +26,7 @@ def infer(model: str, inputs: tuple[str, ...], output: Path | None, **values: An
     embedtool infer news.lsa today.jsonl --text-field body -o today.inferred
     """
     from embedtool.jobs.infer import infer
+    from embedtool.models.fitted import open_model
 
-    print_path(infer(chaining.folder(model), *chaining.resolve(inputs), output, options.given(values)))
+    opened = open_model(chaining.folder(model))
+    print_path(infer(opened, chaining.resolve(inputs), output, options.parsed(values)).path)

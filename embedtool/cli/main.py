@@ -25,29 +25,29 @@ from embedtool.cli import (
 )
 from embedtool.cli.help import Program
 from embedtool.errors import EmbedtoolError, Interrupted
+from embedtool.models import KINDS
 from embedtool.runtime import signals
 from embedtool.settings import VERSION
 
-COMMANDS = [
-    count.count,
-    train.glove,
-    train.lsa,
-    train.plsa,
-    train.lda,
-    infer.infer,
-    similar.similar,
-    search.search,
-    topics.topics,
-    evaluate.evaluate,
-    report.report,
-    export.export,
-    import_.import_,
-    info.info,
-]
+
+def _sections() -> dict[str, list[click.Command]]:
+    return {
+        "Counting": [count.count],
+        "Training": [train.command(kind) for kind in KINDS.values() if kind.training],
+        "Using a model": [
+            topics.topics,
+            similar.similar,
+            search.search,
+            infer.infer,
+            evaluate.evaluate,
+            report.report,
+        ],
+        "Exchanging": [export.export, import_.import_, info.info],
+    }
 
 
 @click.group(
-    cls=Program, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=Program, sections=_sections, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
 @click.version_option(VERSION, prog_name="embedtool")
 def program() -> None:

@@ -1,9 +1,7 @@
 """Click options made from the groups in `settings`, and those that many commands share."""
 
 import math
-import re
 from collections.abc import Callable
-from dataclasses import Field, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from click.core import ParameterSource
 from embedtool.cli import terminal
 from embedtool.cli.config import load_config
 from embedtool.cli.help import OWN, Command, SectionedOption
-from embedtool.settings.base import Settings, flag
+from embedtool.settings.base import Options, Rule, Settings, flag, size_in_bytes
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Checkpoints, Resources
 from embedtool.settings.tokens import Filters, Tokens, Window, Words
@@ -37,10 +35,10 @@ class _Size(click.ParamType):
     name = "size"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([KMGT])(?:I?B)?", str(value).strip().upper())
-        if not match or not float(match[1]):
-            self.fail(f"{value} is not a size such as 500M or 2G", param, ctx)
-        return math.ceil(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1))
+        try:
+            return size_in_bytes(value)
+        except ValueError as wanted:
+            self.fail(f"{value} is not {wanted}", param, ctx)
 
 
 class Finite(click.FloatRange):
@@ -60,20 +58,29 @@ def switch(spelling: str, description: str, *names: str, **details: Any) -> Deco
     return click.option(f"{spelling}/{opposite}", *names, default=False, help=description, **details)
 
 
-def _option(entry: Field[Any], section: str, **extra: Any) -> Decorator:
-    details = dict(entry.metadata)
-    kind, shown = details.pop("kind"), {"help": details.pop("help"), "metavar": details.pop("metavar", None)}
-    extra |= {"cls": SectionedOption, "section": "Cluster" if entry.name == "scheduler" else section}
-    if kind is bool:
-        return switch(flag(entry.name), shown["help"], **extra)
-    if kind in (int, float):
-        converter: Any = (click.IntRange if kind is int else Finite)(**details)
-        shown["metavar"] = shown["metavar"] or ("N" if kind is int else "X")
-    elif isinstance(kind, tuple):
-        converter = click.Choice(kind, case_sensitive=False)
-    else:
-        converter = _Size() if kind is bytes else str
-    return click.option(flag(entry.name), type=converter, default=entry.default, show_default=True, **shown, **extra)
+def _option(group: type[Settings], name: str, rule: Rule, **extra: Any) -> Decorator:
+    section = "Cluster" if name == "scheduler" else _HEADINGS.get(group, OWN)
+    extra |= {"cls": SectionedOption, "section": section, "group": group}
+    if rule.kind is bool:
+        return switch(flag(name), rule.help, **extra)
+    converter: click.ParamType = click.STRING
+    if rule.kind in (int, float):
+        in_range: Callable[..., click.ParamType] = click.IntRange if rule.kind is int else Finite
+        converter = in_range(rule.min, rule.max, rule.min_open)
+    elif isinstance(rule.kind, tuple):
+        converter = click.Choice(rule.kind, case_sensitive=False)
+    elif rule.kind is bytes:
+        converter = _Size()
+    return click.option(
+        flag(name),
+        type=converter,
+        default=getattr(group, name),
+        show_default=not rule.multiple,
+        multiple=rule.multiple,
+        help=rule.help + " Repeatable." * rule.multiple,
+        metavar=rule.metavar or {int: "N", float: "X"}.get(rule.kind),  # type: ignore[arg-type]
+        **extra,
+    )
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -89,10 +96,10 @@ def settings(*groups: type[Settings], leave_out: tuple[str, ...] = (), **extra: 
     """An option for each setting of the groups. `extra` goes to Click."""
     return stacked(
         *(
-            _option(entry, _HEADINGS.get(group, OWN), **extra)
+            _option(group, name, rule, **extra)
             for group in groups
-            for entry in sorted(fields(group), key=lambda entry: entry.name == "seed")  # inherited, so otherwise first
-            if entry.metadata and entry.name not in leave_out
+            for name, rule in sorted(group.rules().items(), key=lambda item: item[0] == "seed")  # inherited, so first
+            if name not in leave_out
         )
     )
 
@@ -101,10 +108,12 @@ def encoding(description: str) -> Decorator:
     return click.option("--encoding", metavar="NAME", default=Reading.encoding, show_default=True, help=description)
 
 
-def given(values: dict[str, Any]) -> dict[str, Any]:
-    """Those of a command's values that came from a flag or from --config."""
-    source = click.get_current_context().get_parameter_source
-    return {name: value for name, value in values.items() if source(name) is not ParameterSource.DEFAULT}
+def parsed(values: dict[str, Any]) -> Options:
+    """The running command's settings, from those of its values that came from a flag or from --config."""
+    context = click.get_current_context()
+    groups = [option.group for option in context.command.params if isinstance(option, SectionedOption)]
+    given = {name for name in values if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
+    return Options(filter(None, dict.fromkeys(groups)), {name: values[name] for name in given})
 
 
 def output(description: str, *, required: bool = False) -> Decorator:

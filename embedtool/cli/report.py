@@ -31,4 +31,4 @@ def report(model: str, output: Path | None, corpus: tuple[str, ...], **values: A
     """
     from embedtool.jobs.report import report
 
-    print_path(report(chaining.folder(model), *chaining.resolve(corpus), output, options.given(values)))
+    print_path(report(chaining.folder(model), chaining.resolve(corpus), output, options.parsed(values)))

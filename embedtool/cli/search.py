@@ -11,10 +11,9 @@ import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.settings.models import LATENT_WEIGHTS
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.model import Model
     from embedtool.search.searcher import Hit
 
 log = logging.getLogger(__name__)
@@ -31,7 +30,7 @@ log = logging.getLogger(__name__)
     type=options.Finite(0, 1),
     metavar="X",
     help="The weight of the latent cosine; the rest goes to the plain tf-idf cosine.  "
-    "[default: {lsa} for LSA, {lda} for topics]".format_map(LATENT_WEIGHTS),
+    "[default: 0.65 for LSA, 0.3 for topics]",
 )
 @options.encoding("The encoding of --queries.")
 @options.as_json

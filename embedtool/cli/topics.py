@@ -1,7 +1,5 @@
 """embedtool topics."""
 
-from typing import Any
-
 import click
 
 import embedtool
@@ -26,21 +24,5 @@ def topics(model: str, top: int, documents: int, distinctive: bool, as_json: boo
     \b
     embedtool topics corpus.lda --distinctive --documents 3
     """
-    from embedtool.analysis.topics import shares, top_documents, top_words
-
-    loaded = embedtool.load(chaining.folder(model))
-    loaded.folder.require_kind("lsa", "plsa", "lda", purpose="topics")
-
-    def named(names: list[str], rankings: list[Any]) -> list[list[str]]:
-        return [[names[row] for row in rows] for rows in rankings]
-
-    columns: dict[str, Any] = {
-        "topic": range(loaded.dimensions),
-        "share": shares(loaded).tolist(),
-        "words": named(loaded.words, top_words(loaded, top, distinctive=distinctive)),
-    }
-    if loaded.kind == "lsa":
-        columns["opposite_words"] = named(loaded.words, top_words(loaded, top, sign=-1))
-    if documents:
-        columns["documents"] = named(loaded.doc_ids, top_documents(loaded, documents))
-    print_table(list(columns), zip(*columns.values(), strict=True), as_json=as_json)
+    rows = embedtool.load(chaining.folder(model)).topics(top=top, documents=documents, distinctive=distinctive)
+    print_table(list(rows[0]), (list(row.values()) for row in rows), as_json=as_json)

@@ -9,7 +9,7 @@ from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.matrix import Matrix
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.models.fitted import FittedModel
 
 TOP_WORDS = 10
 SHORTEST_DOCUMENT = 2  # tokens that the model knows; a shorter document holds no pair, and cannot be completed
@@ -65,7 +65,7 @@ def count_meetings(counts: Matrix, counted: np.ndarray, top: np.ndarray) -> Meet
     return Meetings.total(map(meetings, spans(counts.rows, max(_TASK_BITS // top.size, 64))), top)
 
 
-def in_training_documents(engine: Engine, model: "Model", top: np.ndarray) -> Meetings | None:
+def in_training_documents(engine: Engine, model: "FittedModel", top: np.ndarray) -> Meetings | None:
     """Meetings of the words `top` in the model's index/, if it has one."""
     if not model.folder.has("index"):
         return None

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedtool.analysis.model import Model
 from embedtool.counting.corpus import Corpus
 from embedtool.counting.matrices import count_documents
 from embedtool.evaluation import UnscorableError
 from embedtool.evaluation.coherence import SHORTEST_DOCUMENT, Meetings, count_meetings
 from embedtool.kernels.tokens import END
-from embedtool.models.topics.results import FoldIn
+from embedtool.models.topics.fitted import TopicModel
+from embedtool.models.topics.fold_in import FoldIn
 from embedtool.runtime import progress
 from embedtool.runtime.engine import spans, spans_by_load
 from embedtool.runtime.matrix import Matrix
@@ -30,7 +30,7 @@ class Completion(NamedTuple):
     meetings: Meetings
 
 
-def complete(model: Model, corpus: Corpus, top: np.ndarray) -> Completion:
+def complete(model: TopicModel, corpus: Corpus, top: np.ndarray) -> Completion:
     """Score a corpus whose census has the model's words, and count the meetings of the words `top` on the way."""
     engine, topics = corpus.engine, model.dimensions
     engine.space.reserve(4 * len(model.words) * (topics + 16), f"a model of {len(model.words):,} words")

@@ -14,7 +14,7 @@ from embedtool.runtime import progress
 from embedtool.text.wordlist import read_lines
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.models.fitted import FittedModel
 
 _JUDGEMENT = "a query, a document and a grade"
 _NAMES = ("average_precision", "map", "precision_at_10")
@@ -80,13 +80,13 @@ def _plain(name: str) -> str:
     return (name.removesuffix(".0").lstrip("0") or "0") if name.removesuffix(".0").isdecimal() else name
 
 
-def _relevant_rows(model: "Model", collection: Collection) -> dict[str, list[int]]:
+def _relevant_rows(model: "FittedModel", collection: Collection) -> dict[str, list[int]]:
     ids, judged = model.doc_ids, [judgement.document for judgement in collection.relevant]
     names = ids
     if set(judged).isdisjoint(ids):
         if all(name.endswith(f":{line}") for line, name in enumerate(ids, 1)):
             names, judged = [str(line + 1) for line in range(len(ids))], list(map(_plain, judged))
-        elif model.settings.get("document") == "file":
+        elif model.folder.manifest.settings.get("document") == "file":
             names = [PurePosixPath(name).stem for name in ids]
     rows, uses = {name: row for row, name in enumerate(names)}, Counter(names)
     relevant: dict[str, list[int]] = {query: [] for query in collection.queries}
@@ -100,12 +100,14 @@ def _relevant_rows(model: "Model", collection: Collection) -> dict[str, list[int
     return relevant
 
 
-def retrieval(model: "Model", collection: Collection, latent_weight: float | None) -> dict[str, float]:
+def retrieval(model: "FittedModel", collection: Collection, latent_weight: float | None) -> dict[str, float]:
     """Means over the queries. One with no known word finds nothing, and so scores 0."""
     if not model.has_documents:
         raise UnscorableError("it has no documents to retrieve; for those, train LSA, pLSA or LDA on documents")
     relevant = _relevant_rows(model, collection)
-    rankings = model.searcher.scores(list(collection.queries.values()), latent_weight, logging.INFO)
+    from embedtool.search.searcher import Searcher  # loads Numba, which the other scores do without
+
+    rankings = Searcher(model).scores(list(collection.queries.values()), latent_weight, logging.INFO)
     pairs = progress.track("queries", zip(rankings, relevant.values(), strict=True), len(relevant))
     answered = [precisions(scores, rows) for scores, rows in pairs if scores is not None]
     if not answered:

@@ -4,16 +4,17 @@ import itertools
 import logging
 import shutil
 import time
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs.run import Run
-from embedtool.models.iterative import Earlier, Iterative, Position
+from embedtool.models.iterative import Iterative, Position, WarmStart
 from embedtool.runtime import progress, signals
 from embedtool.runtime.engine import Output, spans
+from embedtool.settings.base import Record
 from embedtool.settings.running import Checkpoints
 from embedtool.store import destination
 from embedtool.store.folder import DamagedError, Folder
@@ -23,23 +24,31 @@ log = logging.getLogger(__name__)
 _KIND = "checkpoint"
 
 
+def tracked_steps(model: Iterative) -> Iterator[None]:
+    """Train, showing the progress, and yield whenever the state can be saved."""
+    done = 0.0
+    with progress.stage("training", model.iterations, "iterations") as advance:
+        for now in model.steps():
+            advance(now - done)
+            done = now
+            yield
+
+
 class Checkpointer:
     """Keeps OUTPUT.checkpoint. `identity` holds everything on which the result depends."""
 
-    def __init__(self, run: Run, settings: Checkpoints, identity: dict[str, Any]) -> None:
+    def __init__(self, run: Run, settings: Checkpoints, identity: Record) -> None:
         self._run, self._settings, self._identity = run, settings, identity
         indirect = run.output.name in ("", "..") or run.output.is_symlink()
         output = run.output.resolve() if indirect else run.output
         self._path = output.with_name(f"{output.name}.{_KIND}")
 
-    def train(self, model: Iterative, earlier: Earlier | None) -> None:
+    def train(self, model: Iterative, warm_start: WarmStart | None) -> None:
         if not self._resume(model):
-            model.start(earlier)
-        saved_at, done = time.monotonic(), 0.0
-        with signals.held() as received, progress.stage("training", model.iterations, "iterations") as advance:
-            for now in model.steps():
-                advance(now - done)
-                done = now
+            model.start(warm_start)
+        saved_at = time.monotonic()
+        with signals.held() as received:
+            for _ in tracked_steps(model):
                 if received:
                     self.save_for_later(model)
                     break
@@ -68,8 +77,8 @@ class Checkpointer:
     def _write(self, model: Iterative) -> None:
         draft = self._run.draft()
         try:
-            draft.require_room(sum(array.nbytes for array in model.state.values()))
-            for name, array in model.state.items():
+            draft.require_room(sum(array.nbytes for array in model.state.arrays().values()))
+            for name, array in model.state.arrays().items():
                 draft.save(f"{name}.npy", array)
             draft.seal(Manifest(_KIND, self._run.inputs, self._identity, summary=asdict(model.position)))
             destination.replaceable(self._path, _KIND)
@@ -99,9 +108,11 @@ class Checkpointer:
         if isinstance(folder := self._matching(), str):
             self._set_aside(folder)
             return False
+        arrays = {}
         for name in (file.removesuffix(".npy") for file in folder.manifest.files):
             saved = folder.array(f"{name}.npy")
-            model.state[name] = saved.copy() if name in model.small else self._working_copy(saved)
+            arrays[name] = saved.copy() if name in model.state_class.small else self._working_copy(saved)
+        model.state = model.state_class(**arrays)
         model.position = at = Position(**folder.manifest.summary)
         log.info(
             "resuming after %g of %d iterations", at.iteration + at.diagonals / model.tiling.blocks, model.iterations

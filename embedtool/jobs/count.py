@@ -1,9 +1,8 @@
 """From text to a counts folder."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +11,19 @@ from embedtool.counting.corpus import Corpus
 from embedtool.counting.interner import as_lines
 from embedtool.counting.shards import Phrases
 from embedtool.counting.vocabulary import Vocabulary
-from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.errors import EmbedtoolError
 from embedtool.jobs import run
-from embedtool.jobs.recipe import Recipe
+from embedtool.jobs.inputs import Inputs
+from embedtool.jobs.pipeline import Pipeline
 from embedtool.runtime.engine import Engine
+from embedtool.settings.base import Options, Record
+from embedtool.settings.counting import Matrices
 from embedtool.settings.limits import MAX_DOCUMENTS
-from embedtool.settings.reading import Reading
-from embedtool.store import manifest
+from embedtool.settings.running import Resources
 from embedtool.store.draft import Draft
-from embedtool.text import inputs, reader
+from embedtool.store.folder import Folder
+from embedtool.text import reader
+from embedtool.text.inputs import Source
 
 log = logging.getLogger(__name__)
 
@@ -28,41 +31,33 @@ log = logging.getLogger(__name__)
 class Counted(NamedTuple):
     """What a manifest says of counts."""
 
-    settings: dict[str, Any]
-    summary: dict[str, Any]
+    settings: Record
+    summary: Record
 
 
-def find_text(arguments: Sequence[str], reading: Reading, head: bytes) -> list[inputs.Source]:
-    for argument in arguments:
-        if argument != inputs.STANDARD_INPUT and manifest.is_folder(Path(argument)):
-            raise UsageError(f"{argument} is one of embedtool's folders, and text is needed here")
-    return inputs.find_sources(arguments, reading.include, head)
-
-
-def count(arguments: Sequence[str], head: bytes, output: Path | None, matrix: str, options: run.Options) -> Path:
-    recipe = Recipe.of(options)
-    sources = find_text(arguments, recipe.reading, head)
-    with run.start("counts", arguments, output, options) as job:
+def count(inputs: Inputs, output: run.Destination, options: Options) -> Folder:
+    pipeline = Pipeline.of(options)
+    sources = inputs.sources(pipeline.reading)
+    with run.start("counts", inputs, output, options[Resources]) as job:
         draft = job.draft()
-        job.publish(draft, *write_counts(draft, job.engine, sources, recipe, matrix))
-    return job.output
+        return job.publish(draft, *write_counts(draft, job.engine, sources, pipeline, options[Matrices].matrix))
 
 
 def write_counts(
-    draft: Draft, engine: Engine, sources: list[inputs.Source], recipe: Recipe, matrix: str, *, rare: bool = True
+    draft: Draft, engine: Engine, sources: list[Source], pipeline: Pipeline, matrix: str, *, rare: bool = True
 ) -> Counted:
     """Write the files of a counts folder. `rare` keeps, for search, the words that the default --min-count drops."""
     with engine.space.reservations():
-        corpus = read_corpus(draft, engine, sources, recipe)
+        corpus = read_corpus(draft, engine, sources, pipeline)
         if not corpus.tokens:
-            cause = "no match for --token-pattern" if recipe.tokens.token_pattern else "no words"
+            cause = "no match for --token-pattern" if pipeline.tokens.token_pattern else "no words"
             raise EmbedtoolError(f"{named(sources)} is empty or has {cause}")
-        least = 1 if recipe.frozen else vocabulary.least_count(corpus.counts, recipe.words)
-        pairs = recipe.phrases
-        if pairs is None and recipe.words.phrases:
-            pairs = phrases.find(corpus, recipe.words.phrase_threshold, least)
+        least = 1 if pipeline.frozen else vocabulary.least_count(corpus.counts, pipeline.words)
+        pairs = pipeline.phrases
+        if pairs is None and pipeline.words.phrases:
+            pairs = phrases.find(corpus, pipeline.words.phrase_threshold, least)
             corpus.join_phrases(Phrases.of(pairs))
-        words, ids, counts = chosen = _vocabulary(corpus, recipe, least, named(sources))
+        words, ids, counts = chosen = _vocabulary(corpus, pipeline, least, named(sources))
         draft.save_lines("vocab.txt", words)
         draft.save("word_counts.npy", counts)
         summary = describe(corpus) | {"words": len(words), "tokens_kept": int(counts.sum())}
@@ -72,22 +67,27 @@ def write_counts(
         log.info("{documents:,} documents, {tokens:,} tokens; kept {words:,} words".format_map(summary))
         if matrix != "cooccurrence":
             summary["document_entries"] = draft.stream_matrix("documents", matrices.document_rows(corpus, ids))
-            if rare and least > 1 and not recipe.words.given & {"min_count", "max_vocab"}:
+            if rare and least > 1 and not pipeline.words.given & {"min_count", "max_vocab"}:
                 _write_rare(draft, corpus, least)
         if matrix != "documents":
-            summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, chosen, recipe.window.window)
+            summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, chosen, pipeline.window.window)
         corpus.discard()
-    settings = recipe.reading.recorded() | recipe.tokens.recorded() | recipe.words.recorded() | recipe.window.recorded()
-    resolved = {"min_count": least, "phrases": pairs is not None, "document": reader.unit(sources[0], recipe.reading)}
+    settings = (
+        pipeline.reading.recorded()
+        | pipeline.tokens.recorded()
+        | pipeline.words.recorded()
+        | pipeline.window.recorded()
+    )
+    resolved = {"min_count": least, "phrases": pairs is not None, "document": reader.unit(sources[0], pipeline.reading)}
     return Counted(settings | resolved, summary)
 
 
-def read_corpus(draft: Draft, engine: Engine, sources: list[inputs.Source], recipe: Recipe) -> Corpus:
+def read_corpus(draft: Draft, engine: Engine, sources: list[Source], pipeline: Pipeline) -> Corpus:
     """Read the sources once, writing doc_ids.txt."""
-    learns_phrases = recipe.phrases is None and recipe.words.phrases
-    corpus = Corpus(engine, None if learns_phrases else recipe.frozen)
-    ids = corpus.read(sources, recipe.reading, recipe.tokens, Phrases.of(recipe.phrases or []))
-    draft.save_chunks("doc_ids.txt", _warn_of_repeats(ids) if recipe.reading.id_field else ids)
+    learns_phrases = pipeline.phrases is None and pipeline.words.phrases
+    corpus = Corpus(engine, None if learns_phrases else pipeline.frozen)
+    ids = corpus.read(sources, pipeline.reading, pipeline.tokens, Phrases.of(pipeline.phrases or []))
+    draft.save_chunks("doc_ids.txt", _warn_of_repeats(ids) if pipeline.reading.id_field else ids)
     if corpus.documents > MAX_DOCUMENTS:
         raise EmbedtoolError(f"{corpus.documents:,} documents are over the limit of {MAX_DOCUMENTS:,}")
     for kind, number in corpus.skipped.items():
@@ -95,11 +95,11 @@ def read_corpus(draft: Draft, engine: Engine, sources: list[inputs.Source], reci
     return corpus
 
 
-def describe(corpus: Corpus) -> dict[str, Any]:
+def describe(corpus: Corpus) -> Record:
     return {"documents": corpus.documents, "tokens": corpus.tokens, "skipped": dict(sorted(corpus.skipped.items()))}
 
 
-def named(sources: list[inputs.Source]) -> str:
+def named(sources: list[Source]) -> str:
     return sources[0].name if len(sources) == 1 else f"the input ({sources[0].name} and {len(sources) - 1:,} more)"
 
 
@@ -112,12 +112,12 @@ def _warn_of_repeats(chunks: Iterable[bytes]) -> Iterator[bytes]:
         log.warning("%s documents have the id of an earlier one; is --id-field right?", f"{repeats:,}")
 
 
-def _vocabulary(corpus: Corpus, recipe: Recipe, least: int, name: str) -> Vocabulary:
-    if recipe.frozen:
-        ids = corpus.enrol(as_lines(recipe.frozen))
-        chosen, cause = Vocabulary(recipe.frozen, ids, corpus.counts[ids]), f"--vocab {recipe.words.vocab}"
+def _vocabulary(corpus: Corpus, pipeline: Pipeline, least: int, name: str) -> Vocabulary:
+    if pipeline.frozen:
+        ids = corpus.enrol(as_lines(pipeline.frozen))
+        chosen, cause = Vocabulary(pipeline.frozen, ids, corpus.counts[ids]), f"--vocab {pipeline.words.vocab}"
     else:
-        chosen = vocabulary.choose(corpus.census, corpus.counts, least, recipe.words.max_vocab)
+        chosen = vocabulary.choose(corpus.census, corpus.counts, least, pipeline.words.max_vocab)
         cause = f"--min-count {least}"
     if not chosen.counts.any():
         raise EmbedtoolError(f"{cause} removes every word of {name}")

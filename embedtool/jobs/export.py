@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from embedtool.analysis.model import Model
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.formats import (
     MATRIX_FORMATS,
@@ -25,10 +24,16 @@ from embedtool.formats import (
 from embedtool.formats.printing import Table
 from embedtool.formats.writing import write_files
 from embedtool.jobs import run
+from embedtool.jobs.inputs import Inputs
+from embedtool.models import KINDS
+from embedtool.models.fitted import open_as
+from embedtool.models.topics.fitted import TopicModel
 from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.matrix import has_fractions
+from embedtool.settings.base import Options
+from embedtool.settings.export import Exporting
 from embedtool.settings.running import Resources
-from embedtool.store.folder import MODEL_KINDS, Folder
+from embedtool.store.folder import Folder
 
 log = logging.getLogger(__name__)
 _CHUNK = 2**20
@@ -37,23 +42,23 @@ _BYTES_PER_ROW = 32  # to cut a matrix into parts
 Files = tuple[Iterable[bytes], dict[str, Iterable[bytes]]]  # the content, and that of its companions by suffix
 
 
-def export(path: Path, format_name: str, output: Path, options: run.Options) -> None:
-    """`options` may hold `rows` and `matrix` beside the resources."""
-    _check_choices(format_name, options.get("rows"), options.get("matrix"))
+def export(path: Path, format_name: str, output: Path, options: Options) -> None:
+    choice, resources = options[Exporting], options[Resources]
+    _check_choices(format_name, choice.rows, choice.matrix)
     folder = Folder(path)
     if format_name == "projector":
-        table = _table(folder, format_name, options.get("rows"))
-        with run.start("projector", [str(path)], output, options) as job:
+        table = _table(folder, format_name, choice.rows)
+        with run.start("projector", Inputs([str(path)]), output, resources) as job:
             projector.write(job.engine, table, draft := job.draft())
             job.publish(draft, {}, dict(zip(("rows", "dimensions"), table.vectors.shape, strict=True)))
         return
-    with run.open_engine(Resources.of(options), Path(tempfile.gettempdir())) as engine:
+    with run.open_engine(resources, Path(tempfile.gettempdir())) as engine:
         if format_name in MATRIX_FORMATS:
-            files = _matrix_files(engine, folder, format_name, options.get("matrix"))
+            files = _matrix_files(engine, folder, format_name, choice.matrix)
         elif format_name == "ldavis":
             files = _ldavis(engine, folder), {}
         else:
-            files = _vector_file(engine, folder, format_name, options.get("rows")), {}
+            files = _vector_file(engine, folder, format_name, choice.rows), {}
         write_files(output, *files, path)
 
 
@@ -65,7 +70,7 @@ def _check_choices(format_name: str, rows: str | None, matrix: str | None) -> No
 
 
 def _table(folder: Folder, format_name: str, rows: str | None) -> Table:
-    folder.require_kind(*MODEL_KINDS, "inferred", purpose=f"--format {format_name}")
+    folder.require_kind(*KINDS, "inferred", purpose=f"--format {format_name}")
     if rows is None:
         documents_first = format_name == "csv" or folder.kind == "inferred"
         rows = "documents" if documents_first and folder.has("doc_vectors.npy") else "words"
@@ -74,7 +79,8 @@ def _table(folder: Folder, format_name: str, rows: str | None) -> Table:
         other = "--format csv --rows " + ("documents" if rows == "words" else "words")
         raise EmbedtoolError(f"{folder.path} has no vectors of {rows}; {other} exports what it has")
     values = folder.array(f"{array}_vectors.npy", np.float32, (folder.line_count(labels), None))
-    has_topics = folder.manifest.settings.get("model_kind", folder.kind) in ("plsa", "lda")
+    kind = KINDS.get(folder.manifest.settings.get("model_kind", folder.kind))
+    has_topics = kind and kind.fitted_class.has_topics
     log.info("%s %s x %s dimensions", f"{len(values):,}", rows, f"{values.shape[1]:,}")
     return Table(folder.stream_lines(labels), values, heading, "topic" if has_topics else "dim")
 
@@ -89,9 +95,8 @@ def _vector_file(engine: Engine, folder: Folder, format_name: str, rows: str | N
 
 
 def _ldavis(engine: Engine, folder: Folder) -> Iterator[bytes]:
-    folder.require_kind("plsa", "lda", purpose="--format ldavis")
+    model = open_as(TopicModel, folder, "--format ldavis")
     engine.space.reserve(words.BYTES_PER_WORD * folder.line_count("vocab.txt"), "the vocabulary")
-    model = Model(folder.path, engine)
     return ldavis.write(engine, model.words, model.topic_words, model.doc_vectors, model.doc_lengths)
 
 

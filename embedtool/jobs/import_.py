@@ -25,12 +25,14 @@ from embedtool.formats.scanning import open_file
 from embedtool.formats.words import BYTES_PER_WORD, distinct, suitable_tokens
 from embedtool.jobs import run
 from embedtool.jobs.count import Counted
-from embedtool.jobs.recipe import require_same
+from embedtool.jobs.inputs import Inputs
+from embedtool.jobs.pipeline import require_same
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.mapped import Region
 from embedtool.runtime.matrix import Matrix, has_fractions
-from embedtool.settings.base import flag
-from embedtool.settings.reading import Reading
+from embedtool.settings.base import Options, flag
+from embedtool.settings.exchange import Importing
+from embedtool.settings.running import Resources
 from embedtool.settings.tokens import Tokens
 from embedtool.store.draft import Draft, Rows
 from embedtool.store.folder import Folder
@@ -48,15 +50,14 @@ _OPTION_FORMATS = {
 }
 
 
-def import_file(argument: str, format_name: str, output: Path | None, options: run.Options) -> Path:
-    """`options` may hold `vocab`, `doc_ids`, `matrix` and `encoding` beside the tokens' settings and the resources."""
+def import_file(argument: str, format_name: str, output: Path | None, options: Options) -> Path:
     for option, formats in _OPTION_FORMATS.items():
-        if options.get(option) and format_name not in formats:
+        if option in options[Importing].given and format_name not in formats:
             raise UsageError(f"{flag(option)} does not apply to --format {format_name}; drop it")
-    Tokenizer(Tokens.of(options)), codec_name(Reading.of(options).encoding)  # these refuse bad values before any work
+    Tokenizer(options[Tokens]), codec_name(options[Importing].encoding)  # these refuse bad values before any work
     source = _source(argument, format_name)
     kind, write = ("vectors", _write_vectors) if format_name in VECTOR_FORMATS else ("counts", _write_counts)
-    with run.start(kind, [argument], output, options) as job:
+    with run.start(kind, Inputs([argument]), output, options[Resources]) as job:
         settings, summary = write(job.engine, draft := job.draft(), source, format_name, options)
         job.publish(draft, settings | {"imported_format": format_name}, summary)
     log.info(", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in summary.items()))
@@ -74,7 +75,7 @@ def _source(argument: str, format_name: str) -> Source:
     return Source(path, str(path))
 
 
-def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: str, options: run.Options) -> Counted:
+def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
     words: list[str] = []
     spool = engine.space.directory / "vectors"  # their number is known only at the end
     with spool.open("wb") as file:
@@ -84,12 +85,12 @@ def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: st
     dimensions = values.shape[1]
     draft.save("word_vectors.npy", Region(spool, 0, (len(words), dimensions), np.float32).read())
     draft.save_lines("vocab.txt", words)
-    tokens = suitable_tokens(words, Tokens.of(options))
+    tokens = suitable_tokens(words, options[Tokens])
     return Counted(tokens.recorded(), {"words": len(words), "dimensions": dimensions})
 
 
-def _read_vectors(engine: Engine, source: Source, format_name: str, options: run.Options) -> Iterator[vectors.Vectors]:
-    encoding = Reading.of(options).encoding
+def _read_vectors(engine: Engine, source: Source, format_name: str, options: Options) -> Iterator[vectors.Vectors]:
+    encoding = options[Importing].encoding
     if format_name == "word2vec-binary":
         with open_bytes(source) as stream:
             yield from binary.read(stream, source.name, encoding)
@@ -98,28 +99,30 @@ def _read_vectors(engine: Engine, source: Source, format_name: str, options: run
         if format_name == "csv":
             yield from spreadsheet.read(file)
         elif format_name == "projector":
-            labels = Path(options.get("vocab") or companions.find_vocabulary(source.path, projector.LABELS))
+            labels = Path(options[Importing].vocab or companions.find_vocabulary(source.path, projector.LABELS))
             yield from projector.read(engine, file, labels, encoding)
         else:
             yield from vectors.read(engine, file, header=format_name == "word2vec")
 
 
-def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str, options: run.Options) -> Counted:
-    vocabulary = Path(options.get("vocab") or companions.find_vocabulary(source.path))
-    words, counts, settings = _write_vocabulary(engine, draft, vocabulary, Tokens.of(options))
-    matrix = _read_matrix(engine, source, format_name, Reading.of(options).encoding, words)
+def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
+    vocabulary = Path(options[Importing].vocab or companions.find_vocabulary(source.path))
+    words, counts, settings = _write_vocabulary(engine, draft, vocabulary, options[Tokens])
+    matrix = _read_matrix(engine, source, format_name, options[Importing].encoding, words)
     if matrix.columns < words:
         log.warning("%s uses only the first %d of the %d words in %s", source.name, matrix.columns, words, vocabulary)
     summary: dict[str, Any] = {"words": words}
-    if (options.get("matrix") or matrix.kind) == "cooccurrence":
+    if (options[Importing].matrix or matrix.kind) == "cooccurrence":
         if matrix.rows != words:
             raise EmbedtoolError(f"{source.name} has {matrix.rows:,} rows, and co-occurrences need one for each word")
-        if options.get("doc_ids"):
+        if options[Importing].doc_ids:
             raise UsageError("co-occurrences have no documents; drop --doc-ids")
         parts = entries.sorted_rows(engine, matrix, words, source.name)
         summary["cooccurrence_entries"] = stored = draft.stream_matrix("cooccurrence", map(Rows.of, parts))
     else:
-        draft.save_chunks("doc_ids.txt", companions.document_ids(source, options.get("doc_ids"), matrix, engine.space))
+        draft.save_chunks(
+            "doc_ids.txt", companions.document_ids(source, options[Importing].doc_ids, matrix, engine.space)
+        )
         totals = np.zeros(words)
         parts = _summed(entries.sorted_rows(engine, matrix, words, source.name), totals)
         stored = draft.stream_matrix("documents", map(Rows.of, parts))

@@ -1,22 +1,22 @@
 """From new text to a folder of document vectors."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from embedtool.analysis.inference import Embedder
-from embedtool.analysis.model import Model
 from embedtool.counting import matrices
 from embedtool.counting.corpus import Corpus
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import count, run
-from embedtool.jobs.recipe import Recipe
+from embedtool.jobs.inputs import Inputs
+from embedtool.jobs.pipeline import Pipeline
+from embedtool.models.fitted import Embedder, FittedModel
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
+from embedtool.settings.base import Options
+from embedtool.settings.running import Resources
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 from embedtool.store.manifest import Manifest
@@ -26,15 +26,16 @@ log = logging.getLogger(__name__)
 _TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when folding in
 
 
-def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
-    model = Model(model_path)
-    recipe = Recipe.of(options, model.folder)
-    sources = count.find_text(arguments, recipe.reading, head)
-    recipe = replace(recipe, reading=fields.as_in_training(recipe.reading, sources, model.settings))
-    with run.start("inferred", arguments, output, options) as job:
+def infer(model: FittedModel, inputs: Inputs, output: run.Destination, options: Options) -> Folder:
+    pipeline = Pipeline.of(options, model.folder)
+    sources = inputs.sources(pipeline.reading)
+    pipeline = replace(
+        pipeline, reading=fields.as_in_training(pipeline.reading, sources, model.folder.manifest.settings)
+    )
+    with run.start("inferred", inputs, output, options[Resources]) as job:
         engine, draft, words = job.engine, job.draft(), len(model.words)
         engine.space.reserve(4 * words * (model.dimensions + 16), f"a model of {words:,} words")
-        corpus = count.read_corpus(draft, engine, sources, replace(recipe, frozen=_words_seen(model)))
+        corpus = count.read_corpus(draft, engine, sources, replace(pipeline, frozen=_words_seen(model)))
         if not corpus.documents:
             raise EmbedtoolError(f"{count.named(sources)} is empty")
         counted = Draft(engine.space.directory / "counts", engine)
@@ -44,11 +45,13 @@ def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path 
         corpus.discard()
 
         counts = Folder(counted.path, engine).matrix("documents", words)
-        _embed(engine, model.embedder, counts, draft.create("doc_vectors.npy", (counts.rows, model.dimensions)))
+        _embed(
+            engine, model.embedder, counts, draft.create(FittedModel.doc_vectors.file, (counts.rows, model.dimensions))
+        )
         summary |= {"empty_documents": int((np.diff(counts.indptr) == 0).sum()), "dimensions": model.dimensions}
-        job.publish(
+        folder = job.publish(
             draft,
-            recipe.reading.recorded() | {"model": model.folder.path.resolve().name, "model_kind": model.kind},
+            pipeline.reading.recorded() | {"model": model.folder.path.resolve().name, "model_kind": model.kind.name},
             summary,
         )
     line = "{documents:,} documents, {empty_documents:,} of them with no known word; "
@@ -56,10 +59,10 @@ def infer(model_path: Path, arguments: Sequence[str], head: bytes, output: Path 
     if summary["filtered_rate"]:
         line += ", and {filtered_rate:.1%} are stop words or others that training left out"
     log.info(line.format_map(summary))
-    return job.output
+    return folder
 
 
-def _words_seen(model: Model) -> list[str]:
+def _words_seen(model: FittedModel) -> list[str]:
     """The model's words, then all those of its corpus that it has a record of. Repeats get no row of their own."""
     lists = filter(model.folder.has, ("index/vocab.txt", "index/rare/vocab.txt"))
     return [*model.words, *(word for name in lists for word in model.folder.lines(name))]

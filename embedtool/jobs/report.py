@@ -2,15 +2,15 @@
 
 import logging
 import tempfile
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from embedtool.analysis.model import Model
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.jobs import count, run
+from embedtool.jobs import run
+from embedtool.jobs.inputs import Inputs
+from embedtool.models.fitted import open_model
 from embedtool.report import content, excerpts, page
-from embedtool.settings.base import flag
+from embedtool.settings.base import Options, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Resources
 from embedtool.store.destination import whole_file
@@ -18,14 +18,14 @@ from embedtool.store.destination import whole_file
 log = logging.getLogger(__name__)
 
 
-def report(model_path: Path, corpus: Sequence[str], head: bytes, output: Path | None, options: run.Options) -> Path:
-    if not corpus and (unused := sorted(Reading.of(options).given)):
+def report(model_path: Path, corpus: Inputs, output: Path | None, options: Options) -> Path:
+    if not corpus and (unused := sorted(options[Reading].given)):
         raise UsageError(f"{flag(unused[0])} says how to read --corpus; give that too, or drop the option")
-    with run.open_engine(Resources.of(options), Path(tempfile.gettempdir())) as engine:
-        model = Model(model_path, engine)
+    with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
+        model = open_model(model_path, engine)
         output = output or _default_output(model_path)
-        reading = Reading.of({**model.settings, **options})
-        sources = count.find_text(corpus, reading, head) if corpus else []
+        reading = options[Reading].with_defaults(model.folder.manifest.settings)
+        sources = corpus.sources(reading) if corpus else []
         if sources and not model.has_documents:
             log.warning("%s has no documents, so the report shows nothing of --corpus", model_path)
         finder = partial(excerpts.find, model, sources, reading) if sources and model.has_documents else None

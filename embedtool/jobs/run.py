@@ -1,25 +1,35 @@
 """What every command that writes a folder does around its work: check, lock, make room, and publish."""
 
+import enum
 import errno
+import tempfile
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from embedtool.errors import EmbedtoolError, printable
+from embedtool.errors import EmbedtoolError
+from embedtool.jobs.inputs import Inputs
 from embedtool.runtime import machine
 from embedtool.runtime.engine import Engine, tasks_under_way
-from embedtool.runtime.workspace import Workspace, affordable_tasks
+from embedtool.runtime.workspace import Workspace, affordable_tasks, require_disk
+from embedtool.settings.base import Record
 from embedtool.settings.running import Resources
-from embedtool.store import destination, manifest
+from embedtool.store import destination
 from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
 from embedtool.store.locks import scratch
 from embedtool.store.manifest import Manifest
-from embedtool.text import inputs
+from embedtool.text.inputs import stem
 
-Options = Mapping[str, Any]  # the settings that the user gave, by name
+
+class Unsaved(enum.Enum):
+    UNSAVED = enum.auto()
+
+
+UNSAVED = Unsaved.UNSAVED  # the result is returned open, and its files are gone from the disk's folders by then
+Destination = Path | Unsaved | None  # None is the default place, named after the first input
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -28,10 +38,8 @@ def open_engine(resources: Resources, parent: Path) -> Iterator[Engine]:
     """An engine whose scratch files go in --temp-dir, or else in `parent`."""
     memory = resources.memory or machine.usable_memory() * 3 // 4
     threads = resources.threads or max(min(machine.usable_cpus(), affordable_tasks(memory) // tasks_under_way(1)), 1)
-    if resources.temp_dir and not Path(resources.temp_dir).is_dir():
-        raise EmbedtoolError(f"--temp-dir {resources.temp_dir} is not a folder")
     with ExitStack() as stack:
-        directory = stack.enter_context(scratch(Path(resources.temp_dir or parent)))
+        directory = stack.enter_context(scratch(_scratch_parent(resources, parent)))
         engine = stack.enter_context(Engine(threads, Workspace(directory, memory, tasks_under_way(threads))))
         if resources.scheduler:
             from embedtool.runtime.cluster import Cluster
@@ -50,30 +58,45 @@ class Run:
     output: Path
     work: Path
     engine: Engine
+    saved: bool = True
 
     def draft(self) -> Draft:
         # The name is never used again: a dead run's task may still be under way on a cluster, and write to its draft.
         return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine)
 
-    def publish(self, draft: Draft, settings: dict[str, Any], summary: dict[str, Any]) -> None:
-        draft.seal(Manifest(self.kind, self.inputs, settings, settings.get("seed"), summary))
+    def require_room(self, size: int) -> None:
+        require_disk(self.work, size, f"free some, or name another place with {'-o' if self.saved else '--temp-dir'}")
+
+    def publish(self, draft: Draft, settings: Record, summary: Record) -> Folder:
+        return self.publish_as(draft, Manifest(self.kind, self.inputs, settings, settings.get("seed"), summary))
+
+    def publish_as(self, draft: Draft, about: Manifest) -> Folder:
+        draft.seal(about, durable=self.saved)
+        if not self.saved:
+            return Folder(draft.path.rename(self.output))
         destination.replaceable(self.output, self.kind)  # something may have been put there during the run
         destination.replace_folder(draft.path, self.output)
+        return Folder(self.output)
 
 
 @contextmanager
-def start(kind: str, arguments: Sequence[str], output: Path | None, options: Options) -> Iterator[Run]:
-    """Begin a run that makes a folder of this kind from the inputs `arguments`."""
-    names = [name for argument in arguments for name in _origins(argument)]
-    place = output or Path(f"{inputs.stem(arguments[0])}.{kind}")
-    destination.refuse_inputs(place, [Path(argument) for argument in arguments if argument != inputs.STANDARD_INPUT])
-    with destination.sole_writer(place) as work:
-        old = destination.replaceable(place, kind)
-        if old and not output and old.inputs != names:
-            raise EmbedtoolError(f"{place} was made from {', '.join(old.inputs[:3])}; to replace it, give -o {place}")
+def start(kind: str, inputs: Inputs, output: Destination, resources: Resources) -> Iterator[Run]:
+    """Begin a run that makes a folder of this kind."""
+    names = inputs.names
+    with ExitStack() as stack:
+        if output is UNSAVED:
+            work = stack.enter_context(scratch(_scratch_parent(resources, Path(tempfile.gettempdir()))))
+            place = work / f"unsaved.{kind}"
+        else:
+            place = output or Path(f"{stem(inputs.arguments[0])}.{kind}")
+            destination.refuse_inputs(place, inputs.paths)
+            work = stack.enter_context(destination.sole_writer(place))
+            if (old := destination.replaceable(place, kind)) and not output and old.inputs != names:
+                made_from = ", ".join(old.inputs[:3])
+                raise EmbedtoolError(f"{place} was made from {made_from}; to replace it, give -o {place}")
         try:
-            with open_engine(Resources.of(options), work) as engine:
-                yield Run(kind, names, place, work, engine)
+            with open_engine(resources, work) as engine:
+                yield Run(kind, names, place, work, engine, saved=output is not UNSAVED)
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise
@@ -82,9 +105,7 @@ def start(kind: str, arguments: Sequence[str], output: Path | None, options: Opt
             ) from None
 
 
-def _origins(argument: str) -> list[str]:
-    """The names of the files behind an input, so that counts and the text they came from are the same input."""
-    path = Path(argument)
-    if argument != inputs.STANDARD_INPUT and (path / manifest.NAME).is_file() and manifest.is_folder(path):
-        return manifest.parse((path / manifest.NAME).read_bytes(), path).inputs
-    return [printable(inputs.short_name(argument))]
+def _scratch_parent(resources: Resources, default: Path) -> Path:
+    if resources.temp_dir and not Path(resources.temp_dir).is_dir():
+        raise EmbedtoolError(f"--temp-dir {resources.temp_dir} is not a folder")
+    return Path(resources.temp_dir or default)

@@ -1,29 +1,30 @@
 """What a trainer trains on: counts, from a folder or made from text, with the word filters applied."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count
-from embedtool.jobs.recipe import Recipe, require_same
-from embedtool.jobs.run import Options, Run
+from embedtool.jobs.inputs import Inputs
+from embedtool.jobs.pipeline import Pipeline, require_same
+from embedtool.jobs.run import Run
+from embedtool.jobs.save import copy_files
 from embedtool.linalg.selection import Selection, bookkeeping_bytes
 from embedtool.models import filters
+from embedtool.models.fitted import FittedModel
+from embedtool.models.trainer import TrainingSet
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
 from embedtool.search import index as word_index
-from embedtool.settings.base import flag
+from embedtool.settings.base import Options, Record, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.tokens import Filters, Tokens, Window, Words
 from embedtool.store import manifest
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
-from embedtool.text.inputs import STANDARD_INPUT
 from embedtool.text.stopwords import mark_stop_words
 from embedtool.text.tokenizer import Tokenizer
 
@@ -31,26 +32,33 @@ log = logging.getLogger(__name__)
 _ENORMOUS_DOCUMENT = 10_000
 
 
-def open_counts(
-    run: Run, arguments: Sequence[str], head: bytes, options: Options, matrix: str, *, index: bool
-) -> Folder:
-    """The counts folder that the arguments name, or one made in scratch from the text that they name."""
-    if len(arguments) == 1 and arguments[0] != STANDARD_INPUT and manifest.is_folder(Path(arguments[0])):
-        folder = Folder(arguments[0], run.engine)
+def open_counts(run: Run, inputs: Inputs, options: Options, matrix: str, *, index: bool) -> Folder:
+    """The counts folder that the inputs name, or one made in scratch from the text that they name."""
+    if inputs.is_folder:
+        folder = _reachable(inputs.folder, run.engine) if inputs.folder else Folder(inputs.paths[0], run.engine)
         folder.require_kind("counts", purpose="training")
-        require_same(folder, *(group.of(options) for group in (Reading, Tokens, Words, Window)))
+        require_same(folder, *(options[group] for group in (Reading, Tokens, Words, Window)))
         if not folder.has(matrix):
             cure = "train LSA or pLSA with --matrix cooccurrence, or " if matrix == "documents" else ""
             raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; {cure}count again with --matrix {matrix}")
         unused = ("documents/", "rare/", "doc_ids") if matrix == "cooccurrence" else ("cooccurrence/",)
         folder.verify(*(name for name in folder.manifest.files if not name.startswith(unused)))
         return folder
-    recipe = Recipe.of(options)
-    sources = count.find_text(arguments, recipe.reading, head)
+    pipeline = Pipeline.of(options)
+    sources = inputs.sources(pipeline.reading)
     draft = Draft(run.engine.space.directory / "counts", run.engine)
-    settings, summary = count.write_counts(draft, run.engine, sources, recipe, matrix, rare=index)
+    settings, summary = count.write_counts(draft, run.engine, sources, pipeline, matrix, rare=index)
     draft.seal(manifest.Manifest("counts", run.inputs, settings, summary=summary), durable=False)
     return Folder(draft.path, run.engine)
+
+
+def _reachable(counts: Folder, engine: Engine) -> Folder:
+    """Open counts may have no files any more, so a cluster's workers get a copy."""
+    if not engine.space.shared:
+        return counts
+    copy_files(counts, draft := Draft(engine.space.directory / "counts", engine.local))
+    draft.seal(replace(counts.manifest), durable=False)
+    return Folder(draft.path, engine)
 
 
 @dataclass(frozen=True)
@@ -65,10 +73,13 @@ class TrainingData:
     removed: dict[str, int] = field(default_factory=dict)
     index: bool = False
 
-    @property
-    def words(self) -> list[str]:
-        words = self.folder.words
-        return [words[index] for index in self.counts.kept.tolist()]
+    @cached_property
+    def training_set(self) -> TrainingSet:
+        folder, kept, word_counts = self.folder, self.counts.kept, None
+        if folder.has(FittedModel.word_counts.file):
+            word_counts = folder.array(FittedModel.word_counts.file, np.int64, (len(folder.words),))[kept]
+        words, tokenizer = [folder.words[row] for row in kept.tolist()], Tokenizer(Tokens.of(folder.manifest.settings))
+        return TrainingSet(self.counts, words, word_counts, tokenizer, folder.phrases)
 
     def least_bytes(self, dimensions: int) -> int:
         """What the model will take on disk, at the least."""
@@ -76,19 +87,19 @@ class TrainingData:
         vectors = words + (matrix.rows if self.everything else 0)
         return 4 * vectors * min(dimensions, words) + (8 * matrix.entries if self.index else 0)
 
-    def save(self, draft: Draft) -> dict[str, Any]:
+    def save(self, draft: Draft) -> Record:
         """Save what a model needs of its counts, and return figures for its manifest."""
         folder, counts = self.folder, self.counts
-        draft.save_lines("vocab.txt", self.words)
-        if folder.has("word_counts.npy"):
-            draft.save("word_counts.npy", folder.array("word_counts.npy", np.int64, (len(folder.words),))[counts.kept])
+        draft.save_lines("vocab.txt", self.training_set.words)
+        if self.training_set.word_counts is not None:
+            draft.save(FittedModel.word_counts.file, self.training_set.word_counts)
         if folder.has("phrases.tsv"):
             draft.save_content("phrases.tsv", folder.content("phrases.tsv"))
         summary = {name: value for name, value in folder.manifest.summary.items() if name in ("documents", "tokens")}
         summary |= {"words": len(counts.kept), "entries": counts.entries, "words_removed": self.removed}
         if self.everything:
             draft.save_content("doc_ids.txt", folder.content("doc_ids.txt"))
-            draft.save("doc_lengths.npy", counts.row_sums.astype(np.float32))
+            draft.save(FittedModel.doc_lengths.file, counts.row_sums.astype(np.float32))
             summary |= {"tokens_kept": round(counts.total), "empty_documents": counts.matrix.rows - counts.filled_rows}
             if summary["empty_documents"]:
                 log.info("%s documents have no word to train on", f"{summary['empty_documents']:,}")
@@ -98,7 +109,7 @@ class TrainingData:
 
 
 def of_documents(
-    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, index: bool, entropy: bool
+    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, index: bool
 ) -> TrainingData:
     matrix = _checked(engine, folder, "documents", folder.line_count("doc_ids.txt"))
     everything = Selection.of(engine, matrix)
@@ -109,17 +120,16 @@ def of_documents(
         )
     is_stop_word = _are_stop_words(folder, stop_words)
     kept, removed = filters.keep_words(everything, is_stop_word, settings)
-    unfiltered = len(kept) == matrix.columns and not entropy
-    chosen = everything if unfiltered else Selection.of(engine, matrix, kept, entropy=entropy)
+    chosen = everything if len(kept) == matrix.columns else Selection.of(engine, matrix, kept)
     return TrainingData(engine, folder, chosen, everything, is_stop_word, removed, index)
 
 
-def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters, *, entropy: bool) -> TrainingData:
+def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters) -> TrainingData:
     for name, keeps_all in (("stopwords", "none"), ("min_docs", 1), ("max_doc_share", 1)):
         if name in settings.given and getattr(settings, name) != keeps_all:
             raise UsageError(f"{flag(name)} filters the word-document matrix; for co-occurrences, count with --vocab")
     matrix = _checked(engine, folder, "cooccurrence", len(folder.words))
-    return TrainingData(engine, folder, Selection.of(engine, matrix, entropy=entropy))
+    return TrainingData(engine, folder, Selection.of(engine, matrix))
 
 
 def _checked(engine: Engine, folder: Folder, name: str, rows: int) -> Matrix:

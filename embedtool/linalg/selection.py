@@ -16,7 +16,7 @@ _BYTES_PER_ROW = 64  # its sums, and the sorting that deals it to a block
 class Selection:
     """`kept` lists the chosen columns, and `numbers` gives each column's place among them, or -1.
 
-    The sums are over the chosen columns; `column_entropy` is each one's sum of x ln x.
+    The sums are over the chosen columns.
     """
 
     matrix: Matrix
@@ -26,21 +26,19 @@ class Selection:
     row_sums: np.ndarray
     column_entries: np.ndarray
     column_sums: np.ndarray
-    column_entropy: np.ndarray
 
     @classmethod
-    def of(cls, engine: Engine, matrix: Matrix, kept: np.ndarray | None = None, *, entropy: bool = False) -> Self:
+    def of(cls, engine: Engine, matrix: Matrix, kept: np.ndarray | None = None) -> Self:
         kept = np.arange(matrix.columns) if kept is None else kept
         numbers = np.full(matrix.columns, -1, np.int32)
         numbers[kept] = np.arange(len(kept))
         numbers = engine.space.share(numbers)
-        rows, columns = np.zeros((matrix.rows, 2)), np.zeros((len(kept), 3))
-        spans = matrix.spans(max(2**20, 32 * len(kept)))
-        calls = ((matrix.part(span), numbers, len(kept), entropy) for span in spans)
-        for span, (row_part, column_part) in zip(spans, engine.map(_margins, calls), strict=True):
-            rows[span] = row_part
-            columns += column_part
-        return cls(matrix, kept, numbers, *rows.T, *columns.T)
+        rows, columns = _all_margins(engine, matrix, numbers, len(kept), entropy=False)
+        return cls(matrix, kept, numbers, rows[:, 0], rows[:, 1], columns[:, 0], columns[:, 1])
+
+    def column_entropy(self, engine: Engine) -> np.ndarray:
+        """Each chosen column's sum of x ln x."""
+        return _all_margins(engine, self.matrix, self.numbers, len(self.kept), entropy=True)[1][:, 2]
 
     @property
     def filled_rows(self) -> int:
@@ -62,6 +60,18 @@ class Selection:
 def bookkeeping_bytes(matrix: Matrix) -> int:
     """The memory that selecting from this matrix and tiling it take, apart from the entries."""
     return _BYTES_PER_ROW * (matrix.rows + matrix.columns)
+
+
+def _all_margins(
+    engine: Engine, matrix: Matrix, numbers: np.ndarray, kept: int, *, entropy: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    rows, columns = np.zeros((matrix.rows, 2)), np.zeros((kept, 3))
+    spans = matrix.spans(max(2**20, 32 * kept))  # many entries for each column sum that a task has to return
+    calls = ((matrix.part(span), numbers, kept, entropy) for span in spans)
+    for span, (row_part, column_part) in zip(spans, engine.map(_margins, calls), strict=True):
+        rows[span] = row_part
+        columns += column_part
+    return rows, columns
 
 
 def _margins(matrix: Matrix, numbers: np.ndarray, kept: int, entropy: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from embedtool.kernels import sparse
 from embedtool.linalg.selection import Selection
+from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
 
 _SCHEMES = {
@@ -25,12 +26,12 @@ class Weighting(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def fit(cls, name: str, counts: Selection) -> Self:
+    def fit(cls, engine: Engine, name: str, counts: Selection) -> Self:
         documents, totals = counts.filled_rows, np.maximum(counts.column_sums, np.finfo(float).tiny)
         if name == "tfidf":
             weights = inverse_document_frequency(counts.column_entries, documents)
         elif name == "log-entropy":
-            entropy = np.log(totals) - counts.column_entropy / totals
+            entropy = np.log(totals) - counts.column_entropy(engine) / totals
             weights = np.clip(1 - entropy / np.log(documents + 1), 0, 1)
         elif name == "ppmi":
             smoothed = totals**_CONTEXT_SMOOTHING

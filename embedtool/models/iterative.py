@@ -1,31 +1,27 @@
-"""What the iterative models share: a state that can be saved between any two steps, and the loop that advances it."""
+"""Training by passes over the tiles: a state that can be saved between any two steps, and the loop that advances it."""
 
-from abc import ABC, abstractmethod
+import logging
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from embedtool.models.fitted import HISTORY, FittedModel
 from embedtool.models.tiling import State, Tiling
-from embedtool.runtime.matrix import Matrix
+from embedtool.models.trainer import OwnSettings, Sink, Trainer, TrainingSet
+from embedtool.runtime.engine import Engine
+from embedtool.settings.base import Record
+
+log = logging.getLogger(__name__)
+OwnState = TypeVar("OwnState", bound=State)
 
 
-class Sink(Protocol):
-    """Where a model leaves its results."""
+class WarmStart(NamedTuple):
+    """The model of --init-from, and each training word's row in it, or -1."""
 
-    def save(self, name: str, array: np.ndarray) -> None: ...
-
-    def create(self, name: str, shape: tuple[int, ...]) -> np.ndarray: ...
-
-    def save_rows(self, name: str, parts: Iterator[Matrix]) -> None: ...
-
-
-class Earlier(NamedTuple):
-    """An earlier model to start from: its arrays, its manifest's summary, and each word's row in it, or -1."""
-
-    arrays: dict[str, np.ndarray]
-    summary: dict[str, Any]
+    model: FittedModel
     rows: np.ndarray
 
 
@@ -36,23 +32,26 @@ class Position:
     iteration: int = 0
     diagonals: int = 0
     history: list[tuple[int, float]] = field(default_factory=list)
+    warm_start: bool = False
 
 
-class Iterative(ABC):
-    """`state` and `position` are all that changes. Tasks write its arrays, except those named in `small`."""
+class Iterative(Trainer[OwnSettings], Generic[OwnSettings, OwnState]):
+    """`state` and `position` are all that changes during training, so they are all that a checkpoint holds."""
 
+    starts_from: ClassVar[tuple[type[FittedModel], ...]]  # what --init-from accepts
+    state_class: type[OwnState]
     objective: str
-    small: tuple[str, ...] = ()
     iterations: int
     tiling: Tiling
+    state: OwnState
 
-    def __init__(self) -> None:
-        self.state: State = {}
+    def __init__(self, engine: Engine, data: TrainingSet, settings: OwnSettings) -> None:
+        super().__init__(engine, data, settings)
         self.position = Position()
 
     @abstractmethod
-    def start(self, earlier: Earlier | None) -> None:
-        """Fill `state` for a run that does not resume."""
+    def first_state(self, warm_start: WarmStart | None) -> OwnState:
+        """The state of a run that does not resume."""
 
     @abstractmethod
     def sweep(self) -> Iterator[int]:
@@ -63,15 +62,15 @@ class Iterative(ABC):
         """Whatever follows a pass. Returns the objective, if it was measured."""
 
     @abstractmethod
-    def results(self, sink: Sink) -> dict[str, Any]:
-        """Save the model's arrays, and return figures for its manifest."""
-
-    def resolved(self) -> dict[str, Any]:
-        """The values of settings whose defaults depend on the data."""
-        return {}
+    def save_arrays(self, sink: Sink) -> Record:
+        """The model's own part of `results`."""
 
     def converged(self) -> bool:
         return False
+
+    def start(self, warm_start: WarmStart | None) -> None:
+        self.position.warm_start = warm_start is not None
+        self.state = self.first_state(warm_start)
 
     def steps(self) -> Iterator[float]:
         """Train, and yield the iterations done, as a fraction, whenever the state can be saved."""
@@ -86,3 +85,11 @@ class Iterative(ABC):
             if value is not None:
                 at.history.append((at.iteration, value))
             yield at.iteration
+
+    def results(self, sink: Sink) -> Record:
+        history = self.position.history
+        sink.save_lines(HISTORY, [f"iteration\t{self.objective}", *(f"{at}\t{value:.9g}" for at, value in history)])
+        iterations, value = history[-1]
+        summary = self.save_arrays(sink) | {"iterations": iterations, self.objective: value}
+        log.info("%s %.5g after %d iterations", self.objective.replace("_", " "), value, iterations)
+        return summary | {"blocks": self.tiling.blocks, "best_efficiency": self.tiling.efficiency()}

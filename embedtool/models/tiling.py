@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -18,12 +18,26 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
 
 Order = Literal["rows", "columns", "shuffled"]
-State = dict[str, np.ndarray]
 
 _MOST_SLOTS = 1 << SLOT_BITS
 _LARGEST_TILE = 2**20  # entries; with it no kernel call is long, and a row block fits a task's memory
 _LARGEST_BLOCK = 2**23
 _SPARE_SLOTS = 1.25
+
+
+@dataclass
+class State:
+    """A model's arrays during training, a field each. On a cluster, tasks leave new arrays in place of the old ones."""
+
+    small: ClassVar[tuple[str, ...]] = ()  # the fields that the caller changes itself; tasks write the others
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: array for name, array in vars(self).items() if array is not None}
+
+    def update(self, old: Sequence[np.ndarray], new: Sequence[np.ndarray]) -> None:
+        """Put each new array in the field that holds the old one."""
+        names = {id(array): name for name, array in self.arrays().items()}
+        vars(self).update({names[id(before)]: after for before, after in zip(old, new, strict=True)})
 
 
 def block_count(loads: np.ndarray, columns: int, wanted: float) -> int:
@@ -113,25 +127,36 @@ class Tiling:
         self.offsets = np.array(list(progress.track("tiling", engine.map(_lay_out, calls), blocks)))
 
     def sweep(
-        self, task: Callable[..., Any], state: State, by_row: Sequence[str], by_column: Sequence[str],
-        arguments: Callable[[schedule.Square], Sequence[Any]],
-        *, seconds_per_entry: float, shift: int = 0, done: int = 0,
-    ) -> Iterator[int]:  # fmt: skip
+        self,
+        task: Callable[..., object],
+        state: State,
+        by_row: Sequence[np.ndarray],
+        by_column: Sequence[np.ndarray],
+        arguments: Callable[[schedule.Square], Sequence[object]],
+        *,
+        seconds_per_entry: float,
+        shift: int = 0,
+        done: int = 0,
+    ) -> Iterator[int]:
         """Visit the tiles after the first `done` diagonals; yield the diagonals done whenever `state` is whole.
 
-        `task` changes its blocks of the named arrays of `state`. It also takes the tiles, the places and `arguments`.
+        `task` changes its blocks of these arrays of `state`. It also takes the tiles, the places and `arguments`.
         """
-        engine, names = self.engine, [*by_row, *by_column]
+        engine, arrays = self.engine, [*by_row, *by_column]
+        rows, columns = len(by_row), len(by_column)
+        del by_row, by_column  # on a cluster they would keep superseded scratch files alive
         steps = self.load * seconds_per_entry / engine.workers / engine.step_seconds
         for step in schedule.steps(self.blocks, schedule.widest_span(self.blocks, engine.workers, steps), shift, done):
             calls = [
                 (
-                    [square.rows] * len(by_row) + [square.columns] * len(by_column),
+                    [square.rows] * rows + [square.columns] * columns,
                     (self._tiles(square, done), self.places[square.rows], *arguments(square)),
                 )
                 for square in step.squares
             ]
-            state.update(zip(names, engine.update(task, [state[name] for name in names], calls), strict=True))
+            changed = engine.update(task, arrays, calls)
+            state.update(arrays, changed)
+            arrays = changed
             yield (done := step.done)
 
     def _tiles(self, square: schedule.Square, done: int) -> np.ndarray:
@@ -139,12 +164,14 @@ class Tiling:
         offsets = self.offsets[square.rows, square.columns.start :]
         return np.column_stack([row, column, done + turn, offsets[row, column], offsets[row, column + 1]])
 
-    def for_blocks(self, task: Callable[..., Any], state: State, names: Sequence[str], *arguments: Any) -> None:
-        """Let `task` change the named arrays of `state`, in ranges of blocks."""
-        largest = max(state[name][0].nbytes for name in names) * len(names)
+    def for_blocks(
+        self, task: Callable[..., object], state: State, arrays: Sequence[np.ndarray], *arguments: object
+    ) -> None:
+        """Let `task` change these arrays of `state`, in ranges of blocks."""
+        largest = max(array[0].nbytes for array in arrays) * len(arrays)
         together = min(self.blocks // self.engine.workers, self.engine.space.task_bytes // max(largest, 1))
-        calls = [([blocks] * len(names), arguments) for blocks in spans(self.blocks, together)]
-        state.update(zip(names, self.engine.update(task, [state[name] for name in names], calls), strict=True))
+        calls = [([blocks] * len(arrays), arguments) for blocks in spans(self.blocks, together)]
+        state.update(arrays, self.engine.update(task, arrays, calls))
 
     def efficiency(self) -> dict[str, float]:
         """The best that the schedule can do with 16 and with 64 workers, for the manifest."""

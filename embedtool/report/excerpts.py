@@ -11,7 +11,7 @@ from embedtool.text import reader
 from embedtool.text.inputs import Source
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.models.fitted import FittedModel
 
 log = logging.getLogger(__name__)
 _CHARACTERS = 280
@@ -19,7 +19,7 @@ _BATCH_BYTES = 2**22
 _CHECKED_BYTES = 2**20  # a longer document is not held whole, and so is taken on its id alone
 
 
-def find(model: "Model", sources: list[Source], reading: Reading, rows: set[int]) -> dict[int, str]:
+def find(model: "FittedModel", sources: list[Source], reading: Reading, rows: set[int]) -> dict[int, str]:
     ids, excerpts, differing = model.doc_ids, {}, 0
     wanted = {ids[row]: row for row in rows}
     uses = Counter(name for name in ids if name in wanted)
@@ -38,7 +38,7 @@ def find(model: "Model", sources: list[Source], reading: Reading, rows: set[int]
     return excerpts
 
 
-def _trained_name(model: "Model", sources: list[Source], reading: Reading) -> str | None:
+def _trained_name(model: "FittedModel", sources: list[Source], reading: Reading) -> str | None:
     """The name that began the ids in training, for one file that has since been renamed, compressed or piped."""
     first, last = (name.rpartition(":")[0] for name in (model.doc_ids[0], model.doc_ids[-1]))
     return first if len(sources) == 1 and not reading.id_field and first and first == last else None
@@ -54,7 +54,7 @@ def _documents(sources: list[Source], reading: Reading, renamed: str | None) -> 
             yield renamed + name.removeprefix(prefix) if renamed else name, text
 
 
-def _is_same(model: "Model", row: int, text: bytes) -> bool:
+def _is_same(model: "FittedModel", row: int, text: bytes) -> bool:
     """Whether the text has as many of the model's words as the document had."""
     return len(text) >= _CHECKED_BYTES or model.lexicon.count([text.decode()])[0].data.sum() == model.doc_lengths[row]
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from embedtool.analysis.model import Model
 from embedtool.evaluation.words import unit_rows
 from embedtool.linalg.ranking import inverse
+from embedtool.models.fitted import FittedModel
 from embedtool.report.layout import layout
 from embedtool.report.page import as_json
 from embedtool.runtime.engine import spans
@@ -19,7 +19,7 @@ _GROUPS = 10  # report.css has a colour for each
 _LEVELS = "".join(character for character in map(chr, range(33, 127)) if character not in '"\\<>&/:(=')
 
 
-def word_map(model: Model) -> list[dict[str, Any]]:
+def word_map(model: FittedModel) -> list[dict[str, Any]]:
     """The commonest words, leaving out stop words, numbers and letters where there are others to show."""
     words = model.words[:_MAP_CANDIDATES]
     stopped = mark_stop_words(words, stop_list("en"), model.tokenizer, phrases=False)
@@ -42,7 +42,7 @@ def _groups(vectors: np.ndarray) -> list[int]:
     return (fcluster(ward(vectors), _GROUPS, "maxclust") - 1).tolist()
 
 
-def lookup(model: Model, room: int) -> dict[str, Any]:
+def lookup(model: FittedModel, room: int) -> dict[str, Any]:
     """As many of the first words as fit in `room` bytes, each with its vector, scaled to fill the levels."""
     words = model.words[: room // model.dimensions]
     sizes = np.cumsum([len(word.encode() if word.isalnum() else as_json(word).encode()) + 3 for word in words])

@@ -13,10 +13,9 @@ from embedtool.linalg.ranking import best, inverse_lengths
 from embedtool.runtime.engine import spans
 from embedtool.runtime.matrix import Matrix
 from embedtool.search.index import WordIndex
-from embedtool.settings.models import LATENT_WEIGHTS
 
 if TYPE_CHECKING:
-    from embedtool.analysis.model import Model
+    from embedtool.models.fitted import FittedModel
 
 log = logging.getLogger(__name__)
 _FEEDBACK_DOCUMENTS = 3
@@ -29,11 +28,10 @@ class Hit(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, model: "Model") -> None:
+    def __init__(self, model: "FittedModel") -> None:
         self._model, self._vectors = model, model.doc_vectors
-        self._topical = model.kind != "lsa"
         self._inverse_lengths = (model.doc_lengths > 0) * (
-            np.float32(1) if self._topical else inverse_lengths(self._vectors)
+            np.float32(1) if model.has_topics else inverse_lengths(self._vectors)
         )
         self._index = WordIndex(model.folder, len(self._vectors)) if model.folder.has("index") else None
         self._empty = np.flatnonzero(self._index.empty if self._index else model.doc_lengths == 0)
@@ -81,7 +79,7 @@ class Searcher:
         else:
             scores = np.zeros((len(vectors), len(self._vectors)), np.float32)
         if weights.any():
-            directions = self._directions(vectors)
+            directions = self._model.directions(vectors)
             if feedback:
                 directions = self._fed_back(directions, scores + self._cosines(weights * directions))
             scores += self._cosines(weights * directions)
@@ -91,26 +89,24 @@ class Searcher:
     def _fed_back(self, directions: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """Each query moved halfway to its best few documents, which say more than it can."""
         scores[:, self._inverse_lengths == 0] = -np.inf
-        centres = np.array([self._directions(self._vectors[best(row, _FEEDBACK_DOCUMENTS)]).sum(0) for row in scores])
+        centres = np.array(
+            [self._model.directions(self._vectors[best(row, _FEEDBACK_DOCUMENTS)]).sum(0) for row in scores]
+        )
         return (directions + centres * inverse_lengths(centres)[:, None]) / 2
 
     def _latent_weight(self, asked: float | None) -> float:
         if asked is None:
-            return LATENT_WEIGHTS[self._model.kind] if self._index else 1.0
+            return self._model.latent_weight if self._index else 1.0
         if not 0 <= asked <= 1:
             raise ValueError(f"latent_weight must be from 0 to 1, not {asked}")
         if asked < 1 and not self._index:
             raise EmbedtoolError(f"{self._model.folder.path} was trained with --no-index, so --latent-weight must be 1")
         return asked
 
-    def _directions(self, vectors: np.ndarray) -> np.ndarray:
-        """Unit vectors. Topic shares become them by their square roots, so that a minor topic still counts."""
-        return np.sqrt(vectors) if self._topical else vectors * inverse_lengths(vectors)[:, None]
-
     def _cosines(self, directions: np.ndarray) -> np.ndarray:
         products = np.empty((len(directions), len(self._vectors)), np.float32)
         for rows in spans(len(self._vectors), _CELLS_AT_ONCE // directions.shape[1]):
-            block = np.sqrt(self._vectors[rows]) if self._topical else self._vectors[rows]
+            block = self._model.comparable(self._vectors[rows])
             products[:, rows] = (block @ directions.T).T * self._inverse_lengths[rows]
         return products
 

@@ -5,15 +5,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from embedtool.errors import EmbedtoolError
 from embedtool.models.lda import samplers
 from embedtool.models.lda.phases import Phases
-from embedtool.models.lda.trainer import LdaModel
+from embedtool.models.lda.settings import LdaSettings
+from embedtool.models.lda.trainer import LdaTrainer
 from embedtool.models.topics import results as topics
-from embedtool.settings.models import Lda
 from tests import twins
-from tests.models.training import drawn_from_lda, fit, random_counts, selection
+from tests.models.training import drawn_from_lda, fit, random_counts, training_set
 
 
 def model_of(engine, counts, **options):
-    return LdaModel(engine, selection(engine, counts), Lda.of(options))
+    return LdaTrainer(engine, training_set(engine, counts), LdaSettings.of(options))
 
 
 @pytest.mark.parametrize("blocks", [1, 4])

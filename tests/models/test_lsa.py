@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 
 from embedtool.errors import EmbedtoolError
 from embedtool.models.lsa import trainer as lsa
-from embedtool.settings.models import Lsa
+from embedtool.models.lsa.settings import LsaSettings
 from tests import twins
-from tests.models.training import Results, random_counts, selection
+from tests.models.training import Results, random_counts, training_set
 from tests.support import sparse
 
 SIDES = pytest.mark.parametrize("side", [80, 640], ids=["direct", "lanczos"])
@@ -39,7 +39,11 @@ MATRICES = {
 
 def decompose(engine, counts, **options):
     results = Results()
-    results.update(lsa.train(engine, selection(engine, counts), Lsa.of({"weighting": "count", **options}), results))
+    results.update(
+        lsa.LsaTrainer(engine, training_set(engine, counts), LsaSettings.of({"weighting": "count", **options})).results(
+            results
+        )
+    )
     return results
 
 

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from embedtool.models.plsa.trainer import PlsaModel
+from embedtool.models.plsa.settings import PlsaSettings
+from embedtool.models.plsa.trainer import PlsaTrainer
 from embedtool.models.topics import results as topics
-from embedtool.settings.models import Plsa
 from tests import twins
-from tests.models.training import drawn_from_lda, fit, matrix_of, random_counts, selection
+from tests.models.training import drawn_from_lda, fit, matrix_of, random_counts, training_set
 
 
 def train(engine, counts, **options):
-    return fit(PlsaModel(engine, selection(engine, counts), Plsa.of({"tolerance": 0, **options})))
+    return fit(PlsaTrainer(engine, training_set(engine, counts), PlsaSettings.of({"tolerance": 0, **options})))
 
 
 @pytest.mark.parametrize("blocks", [1, 4])

@@ -22,7 +22,7 @@ TWINS = {
 def test_a_weighting_equals_its_twin_on_the_chosen_words_of_the_filled_rows(engine, name, rows, columns, mean):
     counts = np.insert(random_counts(rows, columns, mean), rows // 2, 0, 0)
     chosen = selection(engine, counts, np.arange(1, columns))
-    weighted = Weighting.fit(name, chosen).apply(chosen.matrix).to_scipy().toarray()
+    weighted = Weighting.fit(engine, name, chosen).apply(chosen.matrix).to_scipy().toarray()
     filled = counts[:, 1:].any(1)
     assert_allclose(weighted[filled], TWINS[name](counts[filled, 1:]), rtol=1e-5, atol=1e-7)
     assert not weighted[~filled].any()

@@ -4,7 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from embedtool.linalg.selection import Selection
+from embedtool.models.trainer import TrainingSet
 from embedtool.runtime.matrix import Matrix
+from embedtool.settings.tokens import Tokens
+from embedtool.text.tokenizer import Tokenizer
 
 
 class Results(dict):
@@ -16,6 +19,9 @@ class Results(dict):
     def create(self, name, shape):
         return self.setdefault(name.removesuffix(".npy"), np.zeros(shape, np.float32))
 
+    def save_lines(self, name, lines):
+        self[name] = list(lines)
+
     def save_rows(self, name, parts):
         self[name] = vstack([part.to_scipy() for part in parts]).toarray().astype(float)
 
@@ -25,7 +31,13 @@ def matrix_of(values):
 
 
 def selection(engine, values, kept=None):
-    return Selection.of(engine, matrix_of(values), kept, entropy=True)
+    return Selection.of(engine, matrix_of(values), kept)
+
+
+def training_set(engine, values):
+    counts = selection(engine, values)
+    words = [f"w{column}" for column in counts.kept]
+    return TrainingSet(counts, words, counts.column_sums.astype(np.int64), Tokenizer(Tokens()), [])
 
 
 def random_counts(rows, columns, mean=0.5, seed=0):

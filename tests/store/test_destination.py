@@ -7,6 +7,8 @@ import pytest
 
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import run
+from embedtool.jobs.inputs import Inputs
+from embedtool.settings.running import Resources
 from embedtool.store import destination
 from embedtool.store import locks as claim
 from embedtool.store.folder import Folder
@@ -15,7 +17,7 @@ from tests.support import write
 
 
 def publish(output, version, kind="counts"):
-    with run.start(kind, ["in.txt"], output, {"threads": 1}) as job:
+    with run.start(kind, Inputs(["in.txt"]), output, Resources(threads=1)) as job:
         draft = job.draft()
         for name in ("a.npy", "b.npy", "inner/c.npy"):
             draft.save(name, np.full(3, version))
@@ -95,7 +97,10 @@ def test_a_link_stays_a_link(output):
 def test_nothing_that_would_be_lost_is_replaced(output, tmp_path, extra, target, kind, cause):
     write(tmp_path / extra, "mine")
     before = everything(tmp_path)
-    with pytest.raises(EmbedtoolError, match=cause), run.start(kind, ["in.txt"], tmp_path / target, {}):
+    with (
+        pytest.raises(EmbedtoolError, match=cause),
+        run.start(kind, Inputs(["in.txt"]), tmp_path / target, Resources()),
+    ):
         raise UsageError("work began")
     assert everything(tmp_path) == before
 
@@ -105,7 +110,7 @@ def test_nothing_that_would_be_lost_is_replaced(output, tmp_path, extra, target,
 )
 def test_what_cannot_be_renamed_is_refused_before_the_work(output, monkeypatch, owner, check, answer, cause):
     monkeypatch.setattr(owner, check, lambda *_: answer)
-    with pytest.raises(EmbedtoolError, match=cause), run.start("counts", ["in.txt"], output, {}):
+    with pytest.raises(EmbedtoolError, match=cause), run.start("counts", Inputs(["in.txt"]), output, Resources()):
         raise UsageError("work began")
 
 

@@ -5,19 +5,23 @@ Minimises J = sum_ij f(X_ij) ((w_i . w~_j + b_i + b~_j - ln X_ij)^2 + decay (|w_
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
 from embedtool.kernels.lanes import chunks_of, padded
-from embedtool.linalg.selection import Selection
+from embedtool.models.fitted import Stored
 from embedtool.models.glove import kernels
+from embedtool.models.glove.fitted import GloveModel
 from embedtool.models.glove.kernels import BIAS, BIAS_STEP, SCALARS, VECTOR_STEP
-from embedtool.models.iterative import Earlier, Iterative, Sink
-from embedtool.models.tiling import Tiling
+from embedtool.models.glove.settings import GloveSettings
+from embedtool.models.iterative import Iterative, WarmStart
+from embedtool.models.tiling import Side, State, Tiling
+from embedtool.models.trainer import Sink, TrainingSet
+from embedtool.models.vectors.fitted import ImportedVectors
 from embedtool.runtime.engine import Engine
-from embedtool.settings.models import Glove
+from embedtool.settings.base import Record
 
 _CACHE_BYTES = 2**20  # for a tile's two blocks of vectors
 _ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (15, 50)
@@ -26,51 +30,69 @@ _FIRST_BIAS_STEP = 0.3
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
 _COMMON_PART_REMOVED = 0.6
 _LARGEST_VALUE = 1e12  # sums of squares stay finite in float32
-_SIDES = ("center", "context")
+_CENTER = GloveModel.center_vectors, GloveModel.center_biases
+_CONTEXT = GloveModel.context_vectors, GloveModel.context_biases
 
 
-class GloveModel(Iterative):
+@dataclass
+class GloveState(State):
+    """Vectors are blocks x slots x padded dimensions. The scalars beside each are its bias and two step sizes."""
+
+    center: np.ndarray
+    center_scalars: np.ndarray
+    context: np.ndarray
+    context_scalars: np.ndarray
+    costs: np.ndarray  # each row block's, in this epoch so far
+
+
+class GloveTrainer(Iterative[GloveSettings, GloveState]):
+    starts_from = (GloveModel, ImportedVectors)
+    state_class = GloveState
     objective = "cost"
 
-    def __init__(self, engine: Engine, counts: Selection, settings: Glove) -> None:
-        super().__init__()
-        self.engine, self.settings = engine, settings
+    def __init__(self, engine: Engine, data: TrainingSet, settings: GloveSettings) -> None:
+        super().__init__(engine, data, settings)
+        counts = data.counts
         self.iterations = settings.iterations or int(np.clip(_ENOUGH_STEPS // counts.entries, *_DEFAULT_ITERATIONS))
         self._width, words = padded(settings.dim), counts.matrix.columns
         engine.space.reserve(6 * words * self._width * 4, f"GloVe with {words:,} words and --dim {settings.dim}")
         for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, 16)
         wanted = min(for_cache, math.sqrt(counts.entries / _SMALLEST_TILE))
         self.tiling = Tiling(engine, counts, wanted, "shuffled", settings.seed)
-        self._sides = dict(zip(_SIDES, (self.tiling.rows, self.tiling.columns), strict=True))
 
-    def resolved(self) -> dict[str, Any]:
+    def resolved(self) -> Record:
         return {"iterations": self.iterations}
 
-    def start(self, earlier: Earlier | None) -> None:
-        random, dim, share = np.random.default_rng([self.settings.seed, 2]), self.settings.dim, self.engine.space.share
-        for name, side in self._sides.items():
-            vectors = (random.random((len(side.positions), dim), np.float32) - 0.5) / np.float32(math.sqrt(dim))
-            scalars = np.zeros((len(vectors), SCALARS), np.float32)
-            scalars[:, VECTOR_STEP], scalars[:, BIAS_STEP] = 1, _FIRST_BIAS_STEP
-            if earlier:
-                _copy_known(earlier, name, vectors, scalars)
-            self.state[name] = share(side.arrange(vectors, self._width))
-            self.state[f"{name}_scalars"] = share(side.arrange(scalars, SCALARS))
-        self._clear_costs()
+    def first_state(self, warm_start: WarmStart | None) -> GloveState:
+        random = np.random.default_rng([self.settings.seed, 2])
+        center = self._first_side(self.tiling.rows, _CENTER, random, warm_start)
+        context = self._first_side(self.tiling.columns, _CONTEXT, random, warm_start)
+        return GloveState(*center, *context, self._no_costs())
 
-    def _clear_costs(self) -> None:
-        self.state["costs"] = self.engine.space.array((self.tiling.blocks,), np.float64)
+    def _first_side(
+        self, side: Side, stored: tuple[Stored, Stored], random: np.random.Generator, warm_start: WarmStart | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        dim, share = self.settings.dim, self.engine.space.share
+        vectors = (random.random((len(side.positions), dim), np.float32) - 0.5) / np.float32(math.sqrt(dim))
+        scalars = np.zeros((len(vectors), SCALARS), np.float32)
+        scalars[:, VECTOR_STEP], scalars[:, BIAS_STEP] = 1, _FIRST_BIAS_STEP
+        if warm_start:
+            _copy_known(warm_start, stored, vectors, scalars)
+        return share(side.arrange(vectors, self._width)), share(side.arrange(scalars, SCALARS))
+
+    def _no_costs(self) -> np.ndarray:
+        return self.engine.space.array((self.tiling.blocks,), np.float64)
 
     def sweep(self) -> Iterator[int]:
-        settings, tiling = self.settings, self.tiling
+        settings, tiling, state = self.settings, self.tiling, self.state
         done = (self.position.iteration + (np.arange(tiling.blocks) + 0.5) / tiling.blocks) / self.iterations
         rates = settings.learning_rate * (1 - done) * np.minimum(done / _WARM_UP, 1)
         rule = rates, math.log(settings.x_max), settings.power, settings.weight_decay, chunks_of(self._width)
         return tiling.sweep(
             kernels.descend,
-            self.state,
-            ["center", "center_scalars", "costs"],
-            ["context", "context_scalars"],
+            state,
+            [state.center, state.center_scalars, state.costs],
+            [state.context, state.context_scalars],
             lambda square: (tiling.counts[square.rows], *rule),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
             done=self.position.diagonals,
@@ -78,26 +100,30 @@ class GloveModel(Iterative):
         )
 
     def finish_iteration(self) -> float:
-        cost = float(self.state["costs"].sum() / (2 * self.tiling.load))
+        cost = float(self.state.costs.sum() / (2 * self.tiling.load))
         last = self.position.iteration + 1 == self.iterations  # a cost is taken before its step, so it misses the last
-        if not math.isfinite(cost) or (last and not all(_is_bounded(self.state[name]) for name in _SIDES)):
+        if not math.isfinite(cost) or (last and not all(map(_is_bounded, (self.state.center, self.state.context)))):
             raise EmbedtoolError(
                 f"training diverged in epoch {self.position.iteration + 1}; "
                 f"lower --learning-rate from {self.settings.learning_rate:g}"
             )
-        self._clear_costs()
+        self.state.costs = self._no_costs()
         return cost
 
-    def results(self, sink: Sink) -> dict[str, Any]:
+    def save_arrays(self, sink: Sink) -> Record:
         both = np.zeros((len(self.tiling.rows.positions), self.settings.dim), np.float32)
-        for name, side in self._sides.items():
-            vectors = side.collect(self.state[name], self.settings.dim)
-            sink.save(f"{name}_vectors.npy", vectors)
-            sink.save(f"{name}_biases.npy", side.collect(self.state[f"{name}_scalars"][..., BIAS]))
+        state = self.state
+        for side, arranged, scalars, (stored_vectors, stored_biases) in (
+            (self.tiling.rows, state.center, state.center_scalars, _CENTER),
+            (self.tiling.columns, state.context, state.context_scalars, _CONTEXT),
+        ):
+            vectors = side.collect(arranged, self.settings.dim)
+            sink.save(stored_vectors.file, vectors)
+            sink.save(stored_biases.file, side.collect(scalars[..., BIAS]))
             both += vectors
         seen = (self.tiling.rows.positions >= 0) | (self.tiling.columns.positions >= 0)
         both[seen] = _without_frequency(both[seen])
-        sink.save("word_vectors.npy", both)
+        sink.save(GloveModel.word_vectors.file, both)
         return {"dimensions": self.settings.dim}
 
 
@@ -106,13 +132,13 @@ def _is_bounded(vectors: np.ndarray) -> bool:
     return bool(vectors.min() > -_LARGEST_VALUE and vectors.max() < _LARGEST_VALUE)
 
 
-def _copy_known(earlier: Earlier, name: str, vectors: np.ndarray, scalars: np.ndarray) -> None:
-    known = earlier.rows >= 0
-    if f"{name}_vectors.npy" in earlier.arrays:
-        vectors[known] = earlier.arrays[f"{name}_vectors.npy"][earlier.rows[known]]
-        scalars[known, BIAS] = earlier.arrays[f"{name}_biases.npy"][earlier.rows[known]]
+def _copy_known(warm_start: WarmStart, stored: tuple[Stored, Stored], vectors: np.ndarray, scalars: np.ndarray) -> None:
+    earlier, known = warm_start.model, warm_start.rows >= 0
+    rows = warm_start.rows[known]
+    if earlier.has(stored[0]):
+        vectors[known], scalars[known, BIAS] = (array.of(earlier)[rows] for array in stored)
     else:
-        vectors[known] = earlier.arrays["word_vectors.npy"][earlier.rows[known]] / 2
+        vectors[known] = earlier.word_vectors[rows] / 2
 
 
 def _without_frequency(vectors: np.ndarray) -> np.ndarray:

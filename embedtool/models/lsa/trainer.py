@@ -1,7 +1,6 @@
 """Latent semantic analysis (Deerwester and others, 1990): the truncated SVD of a weighted matrix, X = D S T'."""
 
 import logging
-from typing import Any
 
 import numpy as np
 
@@ -11,11 +10,13 @@ from embedtool.linalg import lanczos
 from embedtool.linalg.products import WeightedMatrix
 from embedtool.linalg.selection import Selection
 from embedtool.linalg.weighting import Weighting
-from embedtool.models.iterative import Sink
+from embedtool.models.lsa.fitted import LsaModel
+from embedtool.models.lsa.settings import LsaSettings
+from embedtool.models.trainer import Sink, Trainer, TrainingSet
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.workspace import zeros
-from embedtool.settings.models import Lsa
+from embedtool.settings.base import Record
 
 log = logging.getLogger(__name__)
 
@@ -23,48 +24,55 @@ RANK_TOLERANCE = 1e-5  # singular values below this share of the largest count a
 _SMALL_SIDE = 600  # up to here LAPACK is quicker than iterating
 
 
-def resolved(settings: Lsa) -> dict[str, Any]:
-    """The settings whose defaults depend on the matrix."""
-    weighting, power = ("log-entropy", 0.5) if settings.matrix == "documents" else ("ppmi", 0.0)
-    return {
-        "weighting": settings.weighting or weighting,
-        "singular_power": power if settings.singular_power is None else settings.singular_power,
-    }
+class LsaTrainer(Trainer[LsaSettings]):
+    def __init__(self, engine: Engine, data: TrainingSet, settings: LsaSettings) -> None:
+        super().__init__(engine, data, settings)
+        self._dim = settings.dim  # until the matrix turns out to have a lower rank
 
+    def resolved(self) -> Record:
+        settings = self.settings
+        return {"weighting": settings.chosen_weighting, "singular_power": settings.chosen_power, "dim": self._dim}
 
-def train(engine: Engine, counts: Selection, settings: Lsa, sink: Sink) -> dict[str, Any]:
-    """Save the model's arrays, and return figures for its manifest."""
-    name, power = resolved(settings).values()
-    weighting = Weighting.fit(name, counts)
-    side, words = min(counts.filled_rows, len(counts.kept)), len(counts.kept)
-    if settings.dim > side and "dim" in settings.given and side > _SMALL_SIDE:
-        raise _too_many(settings.dim, side)
-    dim = min(settings.dim, side)
-    direct = side <= max(_SMALL_SIDE, lanczos.basis_size(dim) + 4 * WIDTH)
-    memory = 40 * side**2 + 20 * words * dim if direct else 4 * words * (lanczos.basis_size(dim) + dim + 8 * WIDTH)
-    engine.space.reserve(
-        memory + 24 * min(side, lanczos.basis_size(dim)) ** 2, f"LSA with {words:,} words and --dim {dim}"
-    )
+    def results(self, sink: Sink) -> Record:
+        counts, power = self.data.counts, self.settings.chosen_power
+        weighting = Weighting.fit(self.engine, self.settings.chosen_weighting, counts)
+        matrix, squares, terms = self._decompose(weighting)
+        values = np.sqrt(squares)
+        self._dim = dim = len(values)
+        terms *= np.where(terms.max(0) >= -terms.min(0), np.float32(1), np.float32(-1))
 
-    matrix = WeightedMatrix(engine, counts, weighting)
-    squares, terms = _solve_directly(matrix, counts, dim) if direct else _solve_iteratively(matrix, dim, settings.seed)
-    if len(squares) < settings.dim:
-        if "dim" in settings.given or not len(squares):
-            raise _too_many(settings.dim, len(squares))
-        log.info("the matrix has rank %d, so --dim is %d, not %d", len(squares), len(squares), settings.dim)
-    values, dim = np.sqrt(squares), len(squares)
-    terms *= np.where(terms.max(0) >= -terms.min(0), np.float32(1), np.float32(-1))
+        sink.save(LsaModel.singular_values.file, values.astype(np.float32))
+        if self.settings.matrix == "documents":
+            sink.save(LsaModel.word_weights.file, weighting.weights)
+            sink.save(LsaModel.word_vectors.file, terms[:, :dim] * (values**power).astype(np.float32))
+            rows, scale = LsaModel.doc_vectors, np.ones(dim)
+        else:  # words are the rows here, and columns are their contexts
+            rows, scale = LsaModel.word_vectors, values ** (power - 1)
+        matrix.multiply(terms, scale, sink.create(rows.file, (counts.matrix.rows, dim)))
+        explained = min(float(squares.sum() / matrix.squared_norm), 1.0)
+        log.info("%d dimensions explain %.1f%% of the matrix", dim, 100 * explained)
+        return {"dimensions": dim, "explained": round(explained, 6), "squared_norm": matrix.squared_norm}
 
-    sink.save("singular_values.npy", values.astype(np.float32))
-    if settings.matrix == "documents":
-        sink.save("word_weights.npy", weighting.weights)
-        sink.save("word_vectors.npy", terms[:, :dim] * (values**power).astype(np.float32))
-        matrix.multiply(terms, np.ones(dim), sink.create("doc_vectors.npy", (counts.matrix.rows, dim)))
-    else:  # words are the rows here, and columns are their contexts
-        matrix.multiply(terms, values ** (power - 1), sink.create("word_vectors.npy", (counts.matrix.rows, dim)))
-    explained = min(float(squares.sum() / matrix.squared_norm), 1.0)
-    log.info("%d dimensions explain %.1f%% of the matrix", dim, 100 * explained)
-    return {"dimensions": dim, "explained": round(explained, 6), "squared_norm": matrix.squared_norm}
+    def _decompose(self, weighting: Weighting) -> tuple[WeightedMatrix, np.ndarray, np.ndarray]:
+        """The weighted matrix, its squared singular values, and T."""
+        counts, asked, insists = self.data.counts, self.settings.dim, "dim" in self.settings.given
+        side, words = min(counts.filled_rows, len(counts.kept)), len(counts.kept)
+        if asked > side > _SMALL_SIDE and insists:
+            raise _too_many(asked, side)
+        dim = min(asked, side)
+        basis = lanczos.basis_size(dim)
+        direct = side <= max(_SMALL_SIDE, basis + 4 * WIDTH)
+        memory = 40 * side**2 + 20 * words * dim if direct else 4 * words * (basis + dim + 8 * WIDTH)
+        self.engine.space.reserve(memory + 24 * min(side, basis) ** 2, f"LSA with {words:,} words and --dim {dim}")
+
+        matrix = WeightedMatrix(self.engine, counts, weighting)
+        seed = self.settings.seed
+        squares, terms = _solve_directly(matrix, counts, dim) if direct else _solve_iteratively(matrix, dim, seed)
+        if (rank := len(squares)) < asked:
+            if insists or not rank:
+                raise _too_many(asked, rank)
+            log.info("the matrix has rank %d, so --dim is %d, not %d", rank, rank, asked)
+        return matrix, squares, terms
 
 
 def _too_many(asked: int, most: int) -> EmbedtoolError:

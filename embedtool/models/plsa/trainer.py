@@ -7,18 +7,22 @@ is the log-likelihood.
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from embedtool.kernels.lanes import chunks_of, padded
 from embedtool.linalg.selection import Selection
-from embedtool.models.iterative import Earlier, Iterative, Sink
-from embedtool.models.tiling import Tiling
+from embedtool.models.iterative import Iterative, WarmStart
+from embedtool.models.plsa.fitted import document_prior
+from embedtool.models.plsa.settings import PlsaSettings
+from embedtool.models.tiling import State, Tiling
 from embedtool.models.topics import em
 from embedtool.models.topics import results as topics
+from embedtool.models.topics.fitted import TopicModel
+from embedtool.models.trainer import Sink, TrainingSet
 from embedtool.runtime.engine import Engine, Output
-from embedtool.settings.models import Plsa
+from embedtool.settings.base import Record
 
 _LEAST_TEMPERING = 0.75
 _WARM_UP = 20  # iterations in which a small gain means that the topics have not parted yet
@@ -26,11 +30,6 @@ _EVENNESS = 10.0  # of the first topics, against noise of 0 to 1
 _DASH = 0.1
 _RICH_DOCUMENT = 200  # distinct words; up to here, more make a document likelier to seed a topic
 _EARLIER_NOISE = 0.02  # lets a word move to a topic that the earlier model had ruled out
-
-
-def document_prior(shares: np.ndarray) -> np.ndarray:
-    """Too small to move a mix; it gives an empty document the topics' shares."""
-    return 1e-9 * shares + 1e-20
 
 
 def _tempering_against_noise(counts: Selection) -> float:
@@ -43,45 +42,62 @@ def _tempering_against_noise(counts: Selection) -> float:
     return round(max(1 / (1 + noise), _LEAST_TEMPERING), 2)
 
 
-class PlsaModel(Iterative):
-    small = ("sizes", "keep_numbers")
+@dataclass
+class PlsaState(State):
+    """Arrays about words and documents are blocks x slots x padded topics."""
 
-    def __init__(self, engine: Engine, counts: Selection, settings: Plsa) -> None:
-        super().__init__()
-        self.engine, self.settings, self.iterations, self._counts = engine, settings, settings.iterations, counts
+    small = ("sizes",)
+
+    words: np.ndarray  # p(w|z)^tempering
+    word_pulls: np.ndarray  # the E step's sums, by which the M step multiplies `words`
+    documents: np.ndarray  # p(z|d)^tempering
+    document_pulls: np.ndarray
+    likelihoods: np.ndarray  # each row block's, in this iteration so far
+    sizes: np.ndarray  # each topic's expected tokens
+    block_sizes: np.ndarray  # the same, for each row block
+
+
+class PlsaTrainer(Iterative[PlsaSettings, PlsaState]):
+    starts_from = (TopicModel,)
+    state_class = PlsaState
+
+    def __init__(self, engine: Engine, data: TrainingSet, settings: PlsaSettings) -> None:
+        super().__init__(engine, data, settings)
+        counts = data.counts
+        self.iterations, self._counts = settings.iterations, counts
         self._power = settings.tempering or _tempering_against_noise(counts)
         self.objective = "log_likelihood" if self._power == 1 else "tempered_log_likelihood"
         self._width, words = padded(settings.topics), len(counts.kept)
         engine.space.reserve(5 * words * self._width * 4, f"pLSA with {words:,} words and --topics {settings.topics}")
         self.tiling = Tiling(engine, counts, topics.wanted_blocks(2 * counts.entries), "rows", settings.seed)
 
-    def resolved(self) -> dict[str, Any]:
+    def resolved(self) -> Record:
         return {"tempering": self._power}
 
-    def start(self, earlier: Earlier | None) -> None:
+    def first_state(self, warm_start: WarmStart | None) -> PlsaState:
         space, rows, count = self.engine.space, self.tiling.rows, self.settings.topics
-        weights = self._first_topics_of_words(earlier)
+        weights = self._first_topics_of_words(warm_start)
         weights *= self._counts.column_sums[:, None].astype(np.float32)
         weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self._power)
         words = space.share(self.tiling.columns.arrange(weights, self._width))
         documents = space.array((rows.blocks, rows.size, self._width))
         self.engine.run(_even_mixes, [(Output(block), count, self._power) for block in documents])
-        self.state = {
-            "words": words,
-            "word_pulls": space.array(words.shape),
-            "documents": documents,
-            "document_pulls": space.array(documents.shape),
-            "likelihoods": space.array((rows.blocks,), np.float64),
-            "sizes": np.zeros(self._width),
-            "keep_numbers": np.array([bool(earlier)]),
-        }
+        return PlsaState(
+            words=words,
+            word_pulls=space.array(words.shape),
+            documents=documents,
+            document_pulls=space.array(documents.shape),
+            likelihoods=space.array((rows.blocks,), np.float64),
+            sizes=np.zeros(self._width),
+            block_sizes=space.array((rows.blocks, self._width), np.float64),
+        )
 
-    def _first_topics_of_words(self, earlier: Earlier | None) -> np.ndarray:
+    def _first_topics_of_words(self, warm_start: WarmStart | None) -> np.ndarray:
         """Weights in proportion to p(z|w). Afresh, each topic is the corpus as a whole with a dash of one document."""
         counts, count, random = self._counts, self.settings.topics, np.random.default_rng([self.settings.seed, 2])
         weights = random.random((len(counts.kept), count), np.float32)
-        if earlier:
-            return topics.earlier_topics_of_words(earlier) + weights * np.float32(_EARLIER_NOISE / count)
+        if warm_start:
+            return topics.earlier_topics_of_words(warm_start) + weights * np.float32(_EARLIER_NOISE / count)
         weights += np.float32(_EVENNESS)
         filled = np.flatnonzero(counts.row_entries)
         by_chance = random.standard_exponential(len(filled)) / np.minimum(counts.row_entries[filled], _RICH_DOCUMENT)
@@ -98,12 +114,12 @@ class PlsaModel(Iterative):
         return self.tiling.sweep(
             em.expect,
             state,
-            ["document_pulls", "likelihoods"],
-            ["word_pulls"],
+            [state.document_pulls, state.likelihoods],
+            [state.word_pulls],
             lambda square: (
                 counts[square.rows],
-                state["documents"][square.rows],
-                state["words"][square.columns],
+                state.documents[square.rows],
+                state.words[square.columns],
                 chunks,
             ),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
@@ -112,35 +128,37 @@ class PlsaModel(Iterative):
 
     def finish_iteration(self) -> float:
         state, power, blocks = self.state, self._power, self.tiling.blocks
-        objective = float(state["likelihoods"].sum() / self._counts.total / power)
-        state["likelihoods"] = self.engine.space.array((blocks,), np.float64)
-        state["block_sizes"] = self.engine.space.array((blocks, self._width), np.float64)
-        self.tiling.for_blocks(em.maximise_documents, state, ["documents", "document_pulls", "block_sizes"], power)
-        state["sizes"] = state.pop("block_sizes").sum(0)
-        inverse_sizes = (1 / np.maximum(state["sizes"], 1e-30)).astype(np.float32)
-        self.tiling.for_blocks(em.maximise_words, state, ["words", "word_pulls"], inverse_sizes, power)
+        objective = float(state.likelihoods.sum() / self._counts.total / power)
+        state.likelihoods = self.engine.space.array((blocks,), np.float64)
+        state.block_sizes = self.engine.space.array((blocks, self._width), np.float64)
+        self.tiling.for_blocks(
+            em.maximise_documents, state, [state.documents, state.document_pulls, state.block_sizes], power
+        )
+        state.sizes = state.block_sizes.sum(0)
+        inverse_sizes = (1 / np.maximum(state.sizes, 1e-30)).astype(np.float32)
+        self.tiling.for_blocks(em.maximise_words, state, [state.words, state.word_pulls], inverse_sizes, power)
         return objective
 
     def converged(self) -> bool:
         history = self.position.history
-        if not self.settings.tolerance or len(history) < (3 if self.state["keep_numbers"][0] else _WARM_UP):
+        if not self.settings.tolerance or len(history) < (3 if self.position.warm_start else _WARM_UP):
             return False
         earlier_gain, gain = np.diff([value for _, value in history[-3:]])
         return bool(gain < self.settings.tolerance and gain <= earlier_gain)
 
-    def results(self, sink: Sink) -> dict[str, Any]:
+    def save_arrays(self, sink: Sink) -> Record:
         count, power = self.settings.topics, 1 / self._power
-        order = topics.topic_order(self.state["sizes"][:count], keep_numbers=self.state["keep_numbers"][0])
+        order = topics.topic_order(self.state.sizes[:count], warm_start=self.position.warm_start)
         sizes, words = (
-            self.state["sizes"][order],
-            topics.in_order(self.state["words"], self.tiling.columns.positions, order),
+            self.state.sizes[order],
+            topics.in_order(self.state.words, self.tiling.columns.positions, order),
         )
         if power != 1:
             words **= np.float32(power)
         summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, out=words), sizes)
         if self.settings.matrix == "documents":
             prior = document_prior(sizes / sizes.sum())
-            topics.save_mixes(self.engine, sink, self.tiling.rows, self.state["documents"], order, prior, power)
+            topics.save_mixes(self.engine, sink, self.tiling.rows, self.state.documents, order, prior, power)
         return summary
 
 

@@ -1,17 +1,15 @@
-"""What pLSA and LDA share: their result arrays, starting from earlier topics, and folding in new documents."""
+"""What pLSA and LDA share: their result arrays, and starting from earlier topics."""
 
 import logging
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from embedtool.kernels.lanes import padded
-from embedtool.models.iterative import Earlier, Sink
+from embedtool.models.iterative import WarmStart
 from embedtool.models.tiling import Side, take_rows
-from embedtool.models.topics import em
+from embedtool.models.topics.fitted import TopicModel
+from embedtool.models.trainer import Sink
 from embedtool.runtime.engine import Engine, Output, spans
-from embedtool.runtime.matrix import Matrix
-from embedtool.runtime.workspace import zeros
+from embedtool.settings.base import Record
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +30,9 @@ def normalised(values: np.ndarray, axis: int) -> np.ndarray:
     return values
 
 
-def topic_order(sizes: np.ndarray, *, keep_numbers: bool) -> np.ndarray:
-    return np.arange(len(sizes)) if keep_numbers else np.argsort(-sizes, kind="stable")
+def topic_order(sizes: np.ndarray, *, warm_start: bool) -> np.ndarray:
+    """Largest first, unless the topics already have their numbers from an earlier model."""
+    return np.arange(len(sizes)) if warm_start else np.argsort(-sizes, kind="stable")
 
 
 def in_order(
@@ -46,24 +45,24 @@ def in_order(
     return out
 
 
-def earlier_topics_of_words(earlier: Earlier) -> np.ndarray:
+def earlier_topics_of_words(warm_start: WarmStart) -> np.ndarray:
     """p(z|w) in the earlier model, as words x topics. A new word takes the topics' shares."""
-    known = earlier.rows >= 0
-    shares = np.tile(earlier.arrays["topic_shares.npy"], (len(known), 1))
-    shares[known] = earlier.arrays["word_vectors.npy"][earlier.rows[known]]
+    earlier, known = warm_start.model, warm_start.rows >= 0
+    shares = np.tile(TopicModel.topic_shares.of(earlier), (len(known), 1))
+    shares[known] = earlier.word_vectors[warm_start.rows[known]]
     return shares
 
 
-def save_topics(sink: Sink, word_topics: np.ndarray, sizes: np.ndarray) -> dict[str, Any]:
+def save_topics(sink: Sink, word_topics: np.ndarray, sizes: np.ndarray) -> Record:
     """Save the arrays about words, given weights in proportion to p(w|z), and each topic's tokens. Overwrites them."""
     shares = (sizes / sizes.sum()).astype(np.float32)
-    sink.save("topic_shares.npy", shares)
+    sink.save(TopicModel.topic_shares.file, shares)
     topic_words = _transposed(normalised(word_topics, 0))
-    sink.save("topic_words.npy", topic_words)
+    sink.save(TopicModel.topic_words.file, topic_words)
     dead = sizes < min(max(_DEAD_SHARE * sizes.mean(), _DEAD_TOKENS), sizes.max())
     duplicates = _duplicates(topic_words, np.flatnonzero(~dead))
     word_topics *= np.maximum(shares, 1e-12)
-    sink.save("word_vectors.npy", normalised(word_topics, 1))
+    sink.save(TopicModel.word_vectors.file, normalised(word_topics, 1))
     if dead.any() or duplicates:
         log.warning(
             "of %d topics, %d are dead (almost no tokens) and %d duplicate another; try fewer --topics",
@@ -97,7 +96,7 @@ def save_mixes(
     engine: Engine, sink: Sink, side: Side, weights: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float = 1
 ) -> None:
     """Save doc_vectors.npy: each document's weights^power + prior, normalised, with topics in this order."""
-    out = sink.create("doc_vectors.npy", (len(side.positions), len(order)))
+    out = sink.create(TopicModel.doc_vectors.file, (len(side.positions), len(order)))
     parts = engine.shares(len(out), 16 * len(order))
     engine.run(
         _write_mixes, [(Output(out[rows]), weights, side.positions[rows], order, prior, power) for rows in parts]
@@ -112,38 +111,3 @@ def _write_mixes(
         out **= np.float32(power)
     out += prior.astype(np.float32)
     normalised(out, 1)
-
-
-class FoldIn(NamedTuple):
-    """Topic mixes for new documents, each by EM on its own with the topics fixed."""
-
-    words: np.ndarray  # p(w|z)^power, as words x padded topics
-    prior: np.ndarray
-    power: float
-    iterations: int
-    tolerance: float
-
-    @classmethod
-    def of(
-        cls,
-        topic_words: np.ndarray,
-        prior: np.ndarray,
-        power: float = 1,
-        iterations: int = 100,
-        tolerance: float = 1e-3,
-    ) -> "FoldIn":
-        words = zeros((topic_words.shape[1], padded(len(topic_words))))
-        real = np.maximum(topic_words.T, em.FLOOR, out=words[:, : len(topic_words)])
-        if power != 1:
-            real **= np.float32(power)
-        return cls(words, prior.astype(np.float32), power, iterations, tolerance)
-
-    def __call__(self, counts: Matrix) -> np.ndarray:
-        topics, width = len(self.prior), self.words.shape[1]
-        mixes, prior = zeros((counts.rows, width)), np.pad(self.prior, (0, width - topics))
-        mixes[:, :topics] = 1 / topics
-        em.fold_in(
-            *counts.arrays, self.words, prior, self.power, self.iterations, self.tolerance, mixes, zeros((2, width))
-        )
-        mixes[np.diff(counts.indptr) == 0] = prior / prior.sum()
-        return mixes[:, :topics]

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from embedtool.errors import UsageError
-from embedtool.jobs import run
-from embedtool.settings.base import Settings, flag
+from embedtool.settings.base import Options, Settings, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.tokens import Tokens, Window, Words
 from embedtool.store.folder import Folder
@@ -20,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Pipeline:
     """Everything that decides how text becomes word ids. `frozen` and `phrases` are given, not learnt."""
 
     reading: Reading
@@ -31,9 +30,9 @@ class Recipe:
     phrases: list[list[str]] | None
 
     @classmethod
-    def of(cls, options: run.Options, folder: Folder | None = None) -> Self:
-        """The recipe that the options give, within the vocabulary and tokenizer of `folder` or of --vocab."""
-        reading, tokens, words = Reading.of(options), Tokens.of(options), Words.of(options)
+    def of(cls, options: Options, folder: Folder | None = None) -> Self:
+        """The pipeline that the options give, within the vocabulary and tokenizer of `folder` or of --vocab."""
+        reading, tokens, words = options[Reading], options[Tokens], options[Words]
         frozen = pairs = None
         if words.vocab and (clash := sorted(words.given & {"min_count", "max_vocab"})):
             raise UsageError(f"--vocab fixes the vocabulary, so {flag(clash[0])} cannot apply; drop one of them")
@@ -49,7 +48,7 @@ class Recipe:
         elif words.vocab:
             frozen = _frozen_words(Path(words.vocab), tokens)
         Tokenizer(tokens), codec_name(reading.encoding)  # these refuse bad values before any work
-        return cls(reading, tokens, words, Window.of(options), frozen, pairs)
+        return cls(reading, tokens, words, options[Window], frozen, pairs)
 
 
 def _frozen_words(path: Path, tokens: Tokens) -> list[str]:

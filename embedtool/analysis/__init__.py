@@ -1,1 +1,0 @@
-"""Answers from a finished model: neighbours, search, topics, scores and reports."""

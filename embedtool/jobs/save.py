@@ -1,0 +1,26 @@
+"""Writing an open folder to a place of the user's choosing."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from embedtool.jobs import run
+from embedtool.jobs.inputs import Inputs
+from embedtool.settings.running import Resources
+from embedtool.store.draft import Draft
+from embedtool.store.folder import Folder
+
+
+def save(folder: Folder, output: Path) -> None:
+    """The copy has the same bytes, its manifest included."""
+    with run.start(folder.kind, Inputs(folder=folder), output, Resources()) as job:
+        draft = job.draft()
+        copy_files(folder, draft)
+        job.publish_as(draft, replace(folder.manifest))
+
+
+def copy_files(folder: Folder, draft: Draft) -> None:
+    for name, about in folder.manifest.files.items():
+        if "shape" in about:
+            draft.save(name, folder.array(name))
+        else:
+            draft.save_content(name, folder.content(name))

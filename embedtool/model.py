@@ -1,0 +1,121 @@
+"""A model as Python programs hold it: what `load` and the `train_` functions return."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from embedtool.errors import EmbedtoolError
+from embedtool.models.components import ComponentModel
+from embedtool.models.fitted import FittedModel, open_as
+from embedtool.models.neighbours import Neighbour
+from embedtool.models.topics.fitted import TopicModel
+from embedtool.settings.base import Record
+
+if TYPE_CHECKING:  # it loads Numba, which `similar` does without; so do the imports within methods
+    from embedtool.search.searcher import Hit, Searcher
+
+
+class Model:
+    """Arrays are read-only memory maps, checked against the manifest at first use. Threads may share a model."""
+
+    def __init__(self, fitted: FittedModel) -> None:
+        self.fitted = fitted
+        self.kind: str = fitted.kind.name
+        self.settings: Record = fitted.folder.manifest.settings
+        self.summary: Record = fitted.folder.manifest.summary
+
+    def __reduce__(self) -> tuple[type, tuple[FittedModel]]:
+        return Model, (self.fitted,)
+
+    def __repr__(self) -> str:
+        return f"<embedtool {self.kind} model: {len(self.words):,} words, {self.dimensions:,} dimensions>"
+
+    @property
+    def dimensions(self) -> int:
+        return self.fitted.dimensions
+
+    @property
+    def words(self) -> list[str]:
+        """The vocabulary, in row order."""
+        return self.fitted.words
+
+    @property
+    def word_vectors(self) -> NDArray[np.float32]:
+        """Words x dimensions."""
+        return self.fitted.word_vectors
+
+    @property
+    def has_documents(self) -> bool:
+        return self.fitted.has_documents
+
+    @property
+    def doc_ids(self) -> list[str]:
+        """The training documents' ids, in row order."""
+        return self.fitted.doc_ids
+
+    @property
+    def doc_vectors(self) -> NDArray[np.float32]:
+        """Training documents x dimensions."""
+        return self.fitted.doc_vectors
+
+    @property
+    def doc_lengths(self) -> NDArray[np.float32]:
+        """How many of each document's tokens were trained on."""
+        return self.fitted.doc_lengths
+
+    @property
+    def topic_words(self) -> NDArray[np.float32]:
+        """Topics x words, for pLSA and LDA."""
+        if not isinstance(self.fitted, TopicModel):
+            raise EmbedtoolError(f"{self.fitted.folder.path} is a model without topics; for those, train pLSA or LDA")
+        return self.fitted.topic_words
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the folder that the command would have written. It appears whole or not at all."""
+        from embedtool.jobs.save import save
+
+        save(self.fitted.folder, Path(path))
+
+    def similar(self, words: str | Sequence[str], *, minus: str | Sequence[str] = (), top: int = 10) -> list[Neighbour]:
+        """The nearest words by cosine. `similar(["king", "woman"], minus="man")` is an analogy."""
+        return self.fitted.word_space.nearest(_listed(words), _listed(minus), top)
+
+    def infer(self, texts: str | Iterable[str]) -> NDArray[np.float32]:
+        """A row for each text. A single string is one text."""
+        return np.ascontiguousarray(self.fitted.embedder(self.fitted.lexicon.count(_listed(texts))[0]))
+
+    def search(
+        self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
+    ) -> list["Hit"]:
+        """The training documents that best match a query, or that are most like the one with the id `like`."""
+        if query is not None and like is None:
+            scores = next(self.searcher.scores([query], latent_weight))
+        elif like is not None and query is None:
+            scores = self.searcher.scores_like(like, latent_weight)
+        else:
+            raise TypeError("give either a query or like=")
+        if scores is None:
+            raise EmbedtoolError("the query has no word that the model knows; try other words")
+        return self.searcher.hits(scores, top)
+
+    def topics(self, *, top: int = 10, documents: int = 0, distinctive: bool = False) -> list[Record]:
+        """The rows of `embedtool topics`: each topic's share and top words, or both ends of each LSA dimension."""
+        from embedtool.jobs.topics import describe
+
+        model = open_as(ComponentModel, self.fitted.folder, "topics")
+        return describe(model, top, documents, distinctive=distinctive)
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from embedtool.search.searcher import Searcher
+
+        return Searcher(self.fitted)
+
+
+def _listed(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

@@ -1,0 +1,20 @@
+"""LDA's settings."""
+
+from dataclasses import dataclass
+
+from embedtool.models.topics.settings import TopicSettings
+from embedtool.settings.base import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class LdaSettings(TopicSettings):
+    iterations: int = setting(400, "Gibbs sweeps over the tokens.", int, min=1)
+    alpha: float | None = setting(
+        None,
+        "The prior on each topic in a document, to start with.  [default: by the documents' length]",
+        float,
+        min=1e-6,
+        max=1e6,
+    )
+    beta: float = setting(0.01, "The prior on each word in a topic, to start with.", float, min=1e-6, max=1e6)
+    optimize_every: int = setting(10, "Sweeps between updates of the priors; 0 fixes them.", int, min=0)
