@@ -57,6 +57,8 @@ class Kind:
     title: str
     fitted: "type[FittedModel] | str"
     training: Training | None = None
+    method: str = ""  # for a report's methods paragraph: running text, and the works that it cites
+    references: tuple[str, ...] = ()
 
     @property
     def fitted_class(self) -> "type[FittedModel]":

@@ -48,6 +48,8 @@ class Rule:
             return value.lower()
         if self.kind is Path and isinstance(value, os.PathLike):
             return os.fspath(value)
+        if self.multiple and self.kind is str and isinstance(value, int):  # a column's number
+            return str(value)
         if not isinstance(value, str):
             raise ValueError("a string or a path" if self.kind is Path else "a string")
         return value
@@ -110,11 +112,12 @@ class Settings:
         return replace(self, given=self.given | taken.given, **{name: getattr(taken, name) for name in taken.given})
 
     def recorded(self) -> Record:
-        """The values for a manifest, which holds a file's name but not its place."""
+        """The values for a manifest. It holds a file's name but not its place, and a list only of several."""
 
         def plain(value: object, rule: Rule) -> object:
             if isinstance(value, tuple):
-                return [plain(item, rule) for item in value]
+                items = [plain(item, rule) for item in value]
+                return items if len(items) > 1 else next(iter(items), None)
             return Path(str(value)).name if value and rule.kind is Path else value
 
         return {name: plain(getattr(self, name), rule) for name, rule in self.rules().items()}

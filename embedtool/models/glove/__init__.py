@@ -15,4 +15,9 @@ KIND = Kind(
         summary="Train GloVe word vectors.",
         example="corpus.txt --dim 300",
     ),
+    method="GloVe (Pennington, Socher and Manning 2014)",
+    references=(
+        "Pennington, J., Socher, R. and Manning, C. D. (2014). GloVe: global vectors for word representation. "
+        "Proceedings of EMNLP, 1532-1543.",
+    ),
 )

@@ -16,4 +16,9 @@ KIND = Kind(
         summary="Train LSA, an exact truncated SVD.",
         example="corpus.txt --stem english",
     ),
+    method="latent semantic analysis (Deerwester et al. 1990)",
+    references=(
+        "Deerwester, S., Dumais, S. T., Furnas, G. W., Landauer, T. K. and Harshman, R. (1990). "
+        "Indexing by latent semantic analysis. Journal of the American Society for Information Science 41, 391-407.",
+    ),
 )

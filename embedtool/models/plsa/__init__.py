@@ -17,4 +17,6 @@ KIND = Kind(
         summary="Train pLSA topics by tempered EM.",
         example="corpus.counts --topics 50",
     ),
+    method="probabilistic latent semantic analysis (Hofmann 1999)",
+    references=("Hofmann, T. (1999). Probabilistic latent semantic indexing. Proceedings of SIGIR, 50-57.",),
 )
