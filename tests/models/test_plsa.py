@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from embedtool.models.plsa.settings import PlsaSettings
 from embedtool.models.plsa.trainer import PlsaTrainer
 from embedtool.models.topics import results as topics
+from embedtool.models.topics.fold_in import FoldIn
 from tests import twins
 from tests.models.training import drawn_from_lda, fit, matrix_of, random_counts, training_set
 
@@ -49,5 +50,5 @@ def test_the_objective_never_falls_and_a_tolerance_stops_where_it_flattens(engin
 def test_folding_in_equals_its_twin(count, tempering, prior_sum):
     random, counts = np.random.default_rng(0), np.insert(random_counts(12, 30), 4, 0, 0)
     topic_words, prior = random.dirichlet(np.ones(30), count), prior_sum * random.dirichlet(np.ones(count))
-    mixes = topics.FoldIn.of(topic_words.astype(np.float32), prior, tempering, 25, 0)(matrix_of(counts))
+    mixes = FoldIn.of(topic_words.astype(np.float32), prior, tempering, 25, 0)(matrix_of(counts))
     assert_allclose(mixes, twins.fold_in(counts, topic_words, prior, tempering, 25), atol=2e-5)
