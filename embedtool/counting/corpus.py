@@ -95,6 +95,19 @@ class Corpus:
             self._enter(tokens, ids, counts, part.closed)
             part.tokens.discard()
 
+    def find(self, words: bytes) -> np.ndarray:
+        """The census ids of these lines, or UNKNOWN where the text lacks the word."""
+        return self.census.find(words)
+
+    def counts_of(self, ids: np.ndarray) -> np.ndarray:
+        counts = np.zeros(len(ids), np.int64)
+        counts[ids != UNKNOWN] = self.counts[ids[ids != UNKNOWN]]
+        return counts
+
+    def words(self, ids: np.ndarray) -> bytes:
+        """The words with these census ids, a line each."""
+        return self.census.strings().take(ids).text.tobytes()
+
     def enrol(self, words: bytes) -> np.ndarray:
         """The census ids of these lines. Unless the census is frozen, new words join it."""
         ids = self.census.find(words) if self._frozen else self.census.number(words)
@@ -115,6 +128,7 @@ class Corpus:
         """A map from census ids, UNKNOWN included, to places in `kept`."""
         numbers = np.full(len(self.census) - UNKNOWN, otherwise, np.int32)
         numbers[kept] = np.arange(len(kept))
+        numbers[UNKNOWN] = otherwise
         return self.engine.space.share(numbers)
 
     def stream(self, numbers: np.ndarray) -> np.ndarray:

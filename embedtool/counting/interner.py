@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from embedtool.counting.lines import Lines
 from embedtool.kernels import tokens as kernels
 from embedtool.runtime.schedule import power_of_two
 
@@ -36,10 +37,14 @@ class Interner:
         pool = self._pool[: self._starts[self._count]]
         return (pool if chosen is None else pool[np.repeat(chosen, np.diff(self._starts[: self._count + 1]))]).tobytes()
 
-    def number(self, text: bytes, classes: bytes = _LINES) -> np.ndarray:
-        """The number of each piece of `text`, as `kernels.intern` splits it."""
-        if text and classes[text[-1]] not in b"\0\n":
-            text += b"\0"
+    def strings(self) -> Lines:
+        return Lines(self._pool[: self._starts[self._count]], self._starts[: self._count + 1])
+
+    def number(self, content: bytes | np.ndarray, classes: bytes = _LINES) -> np.ndarray:
+        """The number of each piece of the text, as `kernels.intern` splits it."""
+        text = np.frombuffer(content, np.uint8)
+        if len(text) and classes[text[-1]] not in b"\0\n":
+            text = np.append(text, np.uint8(0))
         used = self._starts[self._count]
         if used + len(text) > len(self._pool):
             self._pool, old = np.empty(2 * used + len(text), np.uint8), self._pool
@@ -51,16 +56,15 @@ class Interner:
             if state[0] == len(text) and self._count + 1 < len(self._starts):
                 ids.resize(state[1], refcheck=False)
                 return ids
-            known = self.lines()
+            known = self.strings().text.copy()
             self._allocate(self._count + 2)
             self.number(known)
 
     def find(self, lines: bytes) -> np.ndarray:
         """The number of each line, or UNKNOWN. This changes nothing, so threads can share it."""
         ids = np.empty(lines.count(b"\n"), np.int32)
-        self._intern(lines, _LINES, ids, np.array([0, 0, self._count]), grow=False)
+        self._intern(np.frombuffer(lines, np.uint8), _LINES, ids, np.array([0, 0, self._count]), grow=False)
         return ids
 
-    def _intern(self, text: bytes, classes: bytes, ids: np.ndarray, state: np.ndarray, *, grow: bool) -> None:
-        content, table = np.frombuffer(text, np.uint8), np.frombuffer(classes, np.uint8)
-        kernels.intern(content, table, self._slots, self._pool, self._starts, ids, state, grow)
+    def _intern(self, text: np.ndarray, classes: bytes, ids: np.ndarray, state: np.ndarray, *, grow: bool) -> None:
+        kernels.intern(text, np.frombuffer(classes, np.uint8), self._slots, self._pool, self._starts, ids, state, grow)

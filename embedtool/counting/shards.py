@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from embedtool.counting.cleaning import clean
 from embedtool.counting.interner import Interner, as_lines
+from embedtool.counting.lines import NEWLINE, Lines, rewrite_spans
 from embedtool.kernels import tokens as kernels
 from embedtool.kernels.tokens import END
 from embedtool.text.tokenizer import PHRASE_JOINER, Tokenizer
 
 _SPACES = bytes(range(256)).replace(b" ", b"\0")
+_NEEDS_RULES = np.array([not bytes([byte]).isalnum() and byte != NEWLINE for byte in range(256)])
 
 
 class Shard(NamedTuple):
@@ -37,21 +40,32 @@ class Phrases(NamedTuple):
 def tokenize(text: bytes, tokenizer: Tokenizer, phrases: Phrases) -> Shard:
     """Split at hashing speed, then apply the tokenizer's Unicode rules to each distinct piece just once."""
     pieces = Interner(int(4 * len(text) ** 0.62))  # Heaps' law, so that the table seldom has to grow
-    piece_ids = pieces.number(tokenizer.uncoloured(text), tokenizer.byte_classes)
+    piece_ids = pieces.number(clean(tokenizer, text), tokenizer.byte_classes)
     words = Interner(len(pieces))
-    rewritten = words.number(tokenizer.rewrite(pieces.lines().decode()).encode(), _SPACES)
+    rewritten = words.number(_rewrite(pieces.strings(), tokenizer), _SPACES)
     starts = np.append(0, np.flatnonzero(rewritten == END) - np.arange(len(pieces)))
     word_ids = rewritten[rewritten != END]
 
     piece_counts = _tally(piece_ids, len(pieces))
     counts = np.zeros(len(words) + 1, np.int64)
-    np.add.at(counts, word_ids, np.repeat(piece_counts[:-1], np.diff(starts)))
+    kernels.add_counts(word_ids, np.repeat(piece_counts[:END], np.diff(starts)), counts)
     counts[END] = piece_counts[END]
     tokens = np.empty(counts.sum(), np.int32)
     kernels.expand(piece_ids, starts, word_ids, tokens)
     if phrases.joined:
         tokens, counts = join_pairs(tokens, len(words), words.find(phrases.firsts), words.find(phrases.seconds))
     return Shard(tokens, words.lines() + phrases.joined, counts)
+
+
+def _rewrite(pieces: Lines, tokenizer: Tokenizer) -> np.ndarray:
+    """A line of tokens for each piece. Most pieces of English are words already, and Python never sees those."""
+    chosen = np.arange(pieces.size)
+    if tokenizer.finds_words:
+        chosen = np.flatnonzero(np.logical_or.reduceat(_NEEDS_RULES.take(pieces.text), pieces.starts[:-1]))
+    lines = rewrite_spans(pieces.text, pieces.starts[chosen], pieces.starts[chosen + 1] - 1, tokenizer.split)
+    if tokenizer.settings.stem:
+        return np.frombuffer(tokenizer.stem(str(lines.data, "utf-8")).encode(), np.uint8)
+    return lines
 
 
 def join_pairs(

@@ -8,7 +8,7 @@ import numpy as np
 from embedtool.counting.interner import Interner
 from embedtool.errors import EmbedtoolError
 from embedtool.settings.limits import MAX_VOCABULARY
-from embedtool.settings.tokens import Words
+from embedtool.settings.tokens import SMALL_CORPUS_TOKENS, Words
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Vocabulary(NamedTuple):
 def least_count(counts: np.ndarray, settings: Words) -> int:
     """--min-count, whose default gives way where it would leave a small text few words and few of its tokens."""
     least = settings.min_count
-    while "min_count" not in settings.given and least > 1:
+    while "min_count" not in settings.given and least > 1 and counts.sum() < SMALL_CORPUS_TOKENS:
         kept = counts[counts >= least]
         if len(kept) >= _SMALL_VOCABULARY or (kept.sum() >= _ENOUGH_TOKENS * counts.sum() and len(kept) > 1):
             break

@@ -67,7 +67,7 @@ def write_counts(
         log.info("{documents:,} documents, {tokens:,} tokens; kept {words:,} words".format_map(summary))
         if matrix != "cooccurrence":
             summary["document_entries"] = draft.stream_matrix("documents", matrices.document_rows(corpus, ids))
-            if rare and least > 1 and not pipeline.words.given & {"min_count", "max_vocab"}:
+            if rare and least > 1 and pipeline.words.keeps_rare_words:
                 _write_rare(draft, corpus, least)
         if matrix != "documents":
             summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, chosen, pipeline.window.window)

@@ -2,7 +2,7 @@
 
 import logging
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +12,7 @@ from embedtool.settings.reading import Reading
 from embedtool.settings.tokens import Tokens, Window, Words
 from embedtool.store.folder import Folder
 from embedtool.text.decoding import codec_name
+from embedtool.text.stemming import installed_release
 from embedtool.text.tokenizer import Tokenizer
 from embedtool.text.wordlist import read_vocabulary
 
@@ -47,13 +48,15 @@ class Pipeline:
                 raise UsageError(f"{folder.path} was made without --phrases; drop the option")
         elif words.vocab:
             frozen = _frozen_words(Path(words.vocab), tokens)
-        Tokenizer(tokens), codec_name(reading.encoding)  # these refuse bad values before any work
+        if tokens.stem and not tokens.stemmer_release:
+            tokens = replace(tokens, stemmer_release=installed_release())
+        Tokenizer(tokens).tokens(""), codec_name(reading.encoding)  # these refuse bad values before any work
         return cls(reading, tokens, words, options[Window], frozen, pairs)
 
 
 def _frozen_words(path: Path, tokens: Tokens) -> list[str]:
     words, _ = read_vocabulary(path)
-    if tokens.tokenizer != "words":
+    if tokens.tokenizer == "whitespace":
         return words
     if not tokens.keep_case and (capitals := [word for word in words if word != word.lower()]):
         message = "%s has %s words with capitals, such as %s, which match nothing without --keep-case"

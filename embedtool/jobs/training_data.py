@@ -1,8 +1,8 @@
 """What a trainer trains on: counts, from a folder or made from text, with the word filters applied."""
 
 import logging
+from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from embedtool.models import filters
 from embedtool.models.fitted import FittedModel
 from embedtool.models.trainer import TrainingSet
 from embedtool.runtime.engine import Engine
+from embedtool.runtime.forks import cached_property
 from embedtool.runtime.matrix import Matrix
 from embedtool.search import index as word_index
 from embedtool.settings.base import Options, Record, flag
@@ -25,15 +26,19 @@ from embedtool.settings.tokens import Filters, Tokens, Window, Words
 from embedtool.store import manifest
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
-from embedtool.text.stopwords import mark_stop_words
+from embedtool.text.stopwords import StopList
 from embedtool.text.tokenizer import Tokenizer
 
 log = logging.getLogger(__name__)
-_ENORMOUS_DOCUMENT = 10_000
+_ENORMOUS_DOCUMENT = 10_000  # tokens
+# A document of several pages touches many subjects, and it takes many such documents to tell those apart.
+_FEW_DOCUMENTS, _LONG_DOCUMENT = 1000, 1000
 
 
 def open_counts(run: Run, inputs: Inputs, options: Options, matrix: str, *, index: bool) -> Folder:
     """The counts folder that the inputs name, or one made in scratch from the text that they name."""
+    if matrix == "documents" and options[Words].min_count == 1 and "min_docs" not in options[Filters].given:
+        log.warning("--min-count 1 counts every word, but those in one document are trained on only with --min-docs 1")
     if inputs.is_folder:
         folder = _reachable(inputs.folder, run.engine) if inputs.folder else Folder(inputs.paths[0], run.engine)
         folder.require_kind("counts", purpose="training")
@@ -50,6 +55,14 @@ def open_counts(run: Run, inputs: Inputs, options: Options, matrix: str, *, inde
     settings, summary = count.write_counts(draft, run.engine, sources, pipeline, matrix, rare=index)
     draft.seal(manifest.Manifest("counts", run.inputs, settings, summary=summary), durable=False)
     return Folder(draft.path, run.engine)
+
+
+def _without_rare_words(counts: Folder) -> Folder:
+    """Counts as they would be had the limit on the vocabulary been given when they were made."""
+    files = {name: about for name, about in counts.manifest.files.items() if not name.startswith("rare/")}
+    counts = copy(counts)
+    counts.manifest = replace(counts.manifest, files=files)
+    return counts
 
 
 def _reachable(counts: Folder, engine: Engine) -> Folder:
@@ -69,7 +82,7 @@ class TrainingData:
     folder: Folder
     counts: Selection
     everything: Selection | None = None
-    is_stop_word: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
+    stop_words: filters.StopWords | None = None
     removed: dict[str, int] = field(default_factory=dict)
     index: bool = False
 
@@ -103,25 +116,37 @@ class TrainingData:
             summary |= {"tokens_kept": round(counts.total), "empty_documents": counts.matrix.rows - counts.filled_rows}
             if summary["empty_documents"]:
                 log.info("%s documents have no word to train on", f"{summary['empty_documents']:,}")
-        if self.everything and self.index:
-            word_index.save(draft, self.engine, folder, self.everything, self.is_stop_word)
+        if self.stop_words:
+            summary["stopword_languages"] = self.stop_words.languages
+        if self.everything and self.stop_words and self.index:
+            word_index.save(draft, self.engine, folder, self.everything, self.stop_words.marks)
         return summary
 
 
-def of_documents(
-    engine: Engine, folder: Folder, settings: Filters, stop_words: list[str], *, index: bool
-) -> TrainingData:
+def of_documents(engine: Engine, folder: Folder, settings: Filters, stops: StopList, *, index: bool) -> TrainingData:
     matrix = _checked(engine, folder, "documents", folder.line_count("doc_ids.txt"))
     everything = Selection.of(engine, matrix)
-    if everything.filled_rows == 1 and everything.total > _ENORMOUS_DOCUMENT:
-        raise EmbedtoolError(
-            f"the corpus is a single document of {everything.total:,.0f} tokens, and this model learns from the "
-            "differences between documents; cut it up with --split-every 200, or see --document"
-        )
-    is_stop_word = _are_stop_words(folder, stop_words)
-    kept, removed = filters.keep_words(everything, is_stop_word, settings)
+    _check_lengths(everything)
+    tokenizer = Tokenizer(Tokens.of(folder.manifest.settings))
+    stop_words = filters.find_stop_words(everything, folder.words, stops, tokenizer, phrases=folder.has("phrases.tsv"))
+    kept, removed = filters.keep_words(everything, folder.words, stop_words.marks, settings)
     chosen = everything if len(kept) == matrix.columns else Selection.of(engine, matrix, kept)
-    return TrainingData(engine, folder, chosen, everything, is_stop_word, removed, index)
+    return TrainingData(engine, folder, chosen, everything, stop_words, removed, index)
+
+
+def _check_lengths(counts: Selection) -> None:
+    documents, length = counts.filled_rows, counts.total / counts.filled_rows
+    reason = "this model learns from the differences between documents"
+    if documents == 1 and length > _ENORMOUS_DOCUMENT:
+        raise EmbedtoolError(
+            f"the corpus is a single document of {length:,.0f} tokens, and {reason}; "
+            "cut it up with --split-every 200, or see --document"
+        )
+    if documents < _FEW_DOCUMENTS and length > _LONG_DOCUMENT:
+        log.warning(
+            f"{documents:,} documents of about {length:,.0f} tokens are too few and too long for clear topics, since "
+            f"{reason}; read the text with --split-every 200 or --document paragraph"
+        )
 
 
 def of_cooccurrences(engine: Engine, folder: Folder, settings: Filters) -> TrainingData:
@@ -139,8 +164,3 @@ def _checked(engine: Engine, folder: Folder, name: str, rows: int) -> Matrix:
         raise EmbedtoolError(f"there is nothing to train on in the {name} matrix: {cause}")
     engine.space.reserve(bookkeeping_bytes(matrix), f"a matrix of {matrix.rows:,} rows")
     return matrix
-
-
-def _are_stop_words(folder: Folder, listed: list[str]) -> np.ndarray:
-    tokenizer = Tokenizer(Tokens.of(folder.manifest.settings))
-    return np.array(mark_stop_words(folder.words, listed, tokenizer, phrases=folder.has("phrases.tsv")))

@@ -87,6 +87,13 @@ def tally(tokens: Ints, counts: LongsOut) -> None:
 
 
 @kernel
+def add_counts(ids: Ints, counts: Longs, totals: LongsOut) -> None:
+    """Add each count to the total of its id."""
+    for at in range(len(ids)):
+        totals[np.uint32(ids[at])] += counts[at]
+
+
+@kernel
 def expand(tokens: Ints, starts: Longs, words: Ints, out: IntsOut) -> None:
     """Replace each id t by words[starts[t] : starts[t + 1]]."""
     written = np.uint64(0)

@@ -1,7 +1,9 @@
 """The one definition of a token.
 
-Text is first cut into pieces at single bytes, which a kernel can do. Each distinct piece is then rewritten, once, under
-full Unicode rules.
+Text is cleaned of what spans words, such as markup. It is then cut into pieces at single bytes, which a kernel can do,
+and each distinct piece is split and stemmed, once, under full Unicode rules.
+
+Folders name their tokenizer, so its rules must never change: `prose` is `words` with more of them.
 """
 
 import re
@@ -10,16 +12,17 @@ import unicodedata
 from collections.abc import Iterator
 
 import regex
-import snowballstemmer
 
-from embedtool.errors import UsageError, suggestion
+from embedtool.errors import UsageError
 from embedtool.settings.tokens import Tokens
-from embedtool.text import words
+from embedtool.text import markup, prose, words
+from embedtool.text.stemming import Stemmer
 
 PHRASE_JOINER = "_"
 
 _SLICE = 2**17  # characters rewritten at a time, which bounds the memory that it takes
-_NOT_PLAIN = re.compile(r"\n([a-zA-Z0-9]*+.++)")  # a line that is more than ASCII letters and digits
+_NOT_PLAIN = re.compile(r"[^a-zA-Z0-9\n](?<![a-zA-Z0-9]'(?=s\n))")  # a piece without this is a word already
+_MAY_NEED_CLEANING = re.compile(r"[<&@\r]|[.:]\S")
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]--\N{ZERO WIDTH SPACE}]")
 _TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
@@ -28,53 +31,75 @@ _MOST_MARKS = 30
 _PILED_MARKS = regex.compile(rf"[\p{{M}}\uff9e\uff9f]{{{_MOST_MARKS + 1},}}")  # the two kana signs become marks
 # Compatibility forms would glue a trade mark to its word, and would make an accent typed for an apostrophe a space.
 _RESPELLINGS = dict.fromkeys("’‘ʼ´\N{GREEK OXIA}", "'") | dict.fromkeys("™℠\N{ZERO WIDTH SPACE}", " ")
+# Arabic and Hebrew vowel and chanting marks. Hamza and madda, U+0653 to U+0655, are parts of letters.
+_VOWEL_MARKS = regex.compile(
+    r"(?V1)[[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed]&&\p{Mn}]"
+)
+_ELIDED = (  # French, then Italian
+    "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu|"
+    "all|anch|bell|coll|com|cos|dall|dell|dov|gl|mezz|nell|nessun|quell|quest|sant|senz|sull|tutt|un"
+)
+_ELISION = regex.compile(rf"'(?i:(?<=(?<![\w'])(?:{_ELIDED})')(?=[aeiouhyæœ\d]))")
 
 
 class Tokenizer:
     def __init__(self, settings: Tokens) -> None:
         self.settings = settings
-        if settings.stem and settings.stem not in (languages := snowballstemmer.algorithms()):
-            hint = suggestion(settings.stem, languages) or f"; it knows {', '.join(languages)}"
-            raise UsageError(f"--stem has no stemmer for {settings.stem}{hint}")
+        self._stemmer = Stemmer(settings.stem, settings.stemmer_release) if settings.stem else None
         try:
             self._pattern = regex.compile(settings.token_pattern) if settings.token_pattern else None
         except (regex.error, ValueError, KeyError, RecursionError) as error:
             raise UsageError(f"--token-pattern is not a regular expression: {error}") from None
-        self._normalises = settings.tokenizer == "words"
+        self._normalises = settings.tokenizer != "whitespace"
+        self.reads_prose = settings.tokenizer == "prose"
+        self.finds_words = self._normalises and not self._pattern  # so ASCII letters and digits need no `split`
+        self.keeps_case = settings.keep_case or not self._normalises
         self.byte_classes = self._classify_bytes()
 
     def _classify_bytes(self) -> bytes:
         """For each byte, what stands for it in a piece, or 0 if it is never part of a token."""
         separators = "".join(filter(str.isspace, map(chr, range(128))))
         classes = bytes(range(256))
-        if self._normalises and not self._pattern:
+        if self.finds_words:
             in_words = string.ascii_letters + string.digits + "'_"
             separators = "".join(character for character in map(chr, range(128)) if character not in in_words)
             classes = classes if self.settings.keep_case else classes.lower()
         return bytes(0 if chr(byte) in separators and byte != ord("\n") else byte for byte in classes)
 
+    def tokens(self, text: str) -> list[str]:
+        """The tokens of one document. `counting/shards.py` takes the same steps for many."""
+        text = self.uncoloured(as_document(text)).decode()
+        if self.reads_prose and _MAY_NEED_CLEANING.search(text):
+            text = self.mend(markup.text_of(text))
+        pieces = (text + "\n").encode().translate(self.byte_classes).replace(b"\0", b"\n").decode()
+        if not self.finds_words or _NOT_PLAIN.search(pieces):
+            pieces = self.split(pieces)
+        return self.stem(pieces).split()
+
     def uncoloured(self, text: bytes) -> bytes:
-        """The text without a terminal's colour codes. They span pieces, so this comes before cutting."""
+        """The text without a terminal's colour codes."""
         return _TERMINAL_CODE.sub(b"", text) if self._normalises and b"\x1b" in text else text
 
-    def tokens(self, text: str) -> list[str]:
-        pieces = self.uncoloured(text.encode(errors="replace")).translate(self.byte_classes).replace(b"\0", b"\n")
-        return self.rewrite(pieces.decode() + "\n").split()
+    def mend(self, text: str) -> str:
+        """Apply the rules of `prose`. A pattern decides for itself what to take of links and abbreviations."""
+        text = prose.join_broken_words(text)
+        return text if self._pattern else prose.tie_abbreviations(prose.drop_links(text))
 
-    def rewrite(self, pieces: str) -> str:
-        """Pieces, each ended by a newline, as lines of their tokens, with spaces between those."""
-        return "".join([self._stem(self._split(lines)) for lines in _slices(pieces)])
+    def split(self, pieces: str) -> str:
+        """Pieces, each ended by a newline, as lines of their words, with spaces between those."""
+        return "".join(map(self._split, _slices(pieces)))
+
+    def stem(self, lines: str) -> str:
+        """Lines of words as lines of their stems."""
+        return "".join(map(self._stem, _slices(lines))) if self._stemmer else lines
 
     def _split(self, pieces: str) -> str:
         if self._pattern:
             return "\n".join(map(self._matches, self._normalise(pieces).split("\n")))
         if not self._normalises:
             return _OTHER_SPACE.sub(" ", pieces)
-        # Most pieces of English are words already. The rest are taken out, rewritten together, and put back.
-        parts = _NOT_PLAIN.split("\n" + pieces)
-        if rest := "\n".join(parts[1::2]):
-            parts[1::2] = ["\n" + line for line in words.separate(self._normalise(rest)).split("\n")]
-        return "".join(parts)[1:]
+        lines = words.separate(self._normalise(pieces)).removesuffix(" ")
+        return lines.replace(prose.ABBREVIATION_DOT, ".") if self.reads_prose else lines
 
     def _normalise(self, text: str) -> str:
         if not self._normalises:
@@ -84,6 +109,11 @@ class Tokenizer:
         text = _INVISIBLE.sub("", text, concurrent=False)
         text = _PILED_MARKS.sub(lambda marks: marks[0][:_MOST_MARKS], text, concurrent=False)
         text = unicodedata.normalize("NFKD", text)
+        if self.reads_prose:
+            text = _VOWEL_MARKS.sub("", text, concurrent=False).replace(
+                "\N{ARABIC LETTER ALEF WASLA}", "\N{ARABIC LETTER ALEF}"
+            )
+            text = text if self._pattern else _ELISION.sub(" ", text, concurrent=False)
         if not self.settings.keep_case:
             text = text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")
         return unicodedata.normalize("NFC", text)
@@ -95,13 +125,17 @@ class Tokenizer:
         )
 
     def _stem(self, lines: str) -> str:
-        if not self.settings.stem:
-            return lines
+        assert self._stemmer
         tokens = lines.replace("\n", " \n ").split(" ")
-        stemmer = snowballstemmer.stemmer(self.settings.stem)
-        stemmer.maxCacheSize = 0  # each word comes once
-        stems = stemmer.stemWords(tokens)
-        return " ".join([stem or token for stem, token in zip(stems, tokens, strict=True)])
+        stems = self._stemmer.stems(tokens)
+        if self.reads_prose and self.finds_words and "." in lines:  # U.S. is no plural
+            stems = [token if "." in token else stem for token, stem in zip(tokens, stems, strict=True)]
+        return " ".join(stems)
+
+
+def as_document(text: str) -> bytes:
+    """A text as the reader would give it: in UTF-8, with a carriage return for each line end."""
+    return text.replace("\n", "\r").encode(errors="replace")
 
 
 def _slices(lines: str) -> Iterator[str]:

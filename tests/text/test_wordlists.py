@@ -1,41 +1,8 @@
 import pytest
 
 from embedtool.errors import EmbedtoolError
-from embedtool.settings.tokens import Tokens
-from embedtool.text.stopwords import mark_stop_words, stop_list
-from embedtool.text.tokenizer import Tokenizer
 from embedtool.text.wordlist import read_lines, read_vocabulary
 from tests.support import write
-
-
-def stopped(vocabulary, listed, *, phrases=False, **options):
-    marks = mark_stop_words(vocabulary, listed, Tokenizer(Tokens(**options)), phrases=phrases)
-    return [word for word, mark in zip(vocabulary, marks, strict=True) if mark]
-
-
-def test_the_english_list_keeps_content_words():
-    vocabulary = ["computer", "the", "world", "research", "don't", "system", "fire"]
-    assert stopped(vocabulary, stop_list("en")) == ["the", "don't"]
-
-
-def test_stop_words_go_through_the_tokenizer():
-    assert stopped(["The", "Café", "cat"], ["the", "cafe\u0301"], keep_case=True) == ["The", "Café"]
-    assert stopped(["veri", "cat"], ["very"], stem="english") == ["veri"]
-    assert stopped(["of_the", "the_hague"], ["of", "the"], phrases=True) == ["of_the"]
-
-
-def test_a_stop_file():
-    write("stop.txt", "\ufeff# my list\r\n#more of it\r\n\r\nthe, a;an # articles\r\ni | a pronoun\r\n#ad #spam\r\n,")
-    assert stop_list("stop.txt") == ["the", "a", "an", "i", "#ad", "#spam", ","]
-    with pytest.raises(EmbedtoolError, match="takes en, none or a file"):
-        stop_list("english")
-
-
-def test_stop_lists_can_be_joined():
-    write("mine.txt", "cat")
-    write("a,b.txt", "dog")
-    assert stop_list("mine.txt,en") == ["cat", *stop_list("en")]
-    assert stop_list("a,b.txt") == ["dog"]
 
 
 def test_lines_keep_their_numbers():
