@@ -1,21 +1,45 @@
-"""Word and document embeddings from text files: LSA, pLSA, LDA and GloVe."""
+"""Word and document embeddings from text: LSA, pLSA, LDA and GloVe.
 
-from os import PathLike
+counts = embedtool.count(texts, stem="english")
+model = embedtool.train_lda(counts, topics=50)
+model.save("news.lda")
+"""
+
+import importlib
+import logging
 from typing import TYPE_CHECKING
 
 from embedtool.errors import EmbedtoolError
+from embedtool.runtime import machine
 from embedtool.settings import VERSION
 
 if TYPE_CHECKING:
-    from embedtool.model import Model
+    from embedtool.api import Counts, Model, count, load, train, train_glove, train_lda, train_lsa, train_plsa
 
-__all__ = ["EmbedtoolError", "load"]
+__all__ = [
+    "Counts",
+    "EmbedtoolError",
+    "Model",
+    "count",
+    "load",
+    "train",
+    "train_glove",
+    "train_lda",
+    "train_lsa",
+    "train_plsa",
+]
 __version__ = VERSION
 
+logging.getLogger(__name__).addHandler(logging.NullHandler())  # or Python would print our warnings
 
-def load(path: str | PathLike[str]) -> "Model":
-    """Open a model folder. The result keeps answering from this version of it, even after the folder is replaced."""
-    from embedtool.model import Model
-    from embedtool.models.fitted import open_model
 
-    return Model(open_model(path))
+def __getattr__(name: str) -> object:
+    """The interface is imported at first use, so that `embedtool --help` does not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'embedtool' has no attribute {name!r}")
+    machine.require_supported_system()
+    return getattr(importlib.import_module("embedtool.api"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

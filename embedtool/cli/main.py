@@ -26,7 +26,7 @@ from embedtool.cli import (
 from embedtool.cli.help import Program
 from embedtool.errors import EmbedtoolError, Interrupted
 from embedtool.models import KINDS
-from embedtool.runtime import signals
+from embedtool.runtime import machine, signals
 from embedtool.settings import VERSION
 
 
@@ -65,6 +65,7 @@ def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     terminal.configure(quiet=False)
     try:
+        machine.require_supported_system()
         _invoke(arguments)
     except click.exceptions.Exit as finished:
         return finished.exit_code
@@ -101,7 +102,8 @@ def _fail(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     signals.install()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # our own threads call it; left alone, it starts one for every CPU
+    for blas_threads in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[blas_threads] = "1"  # our own threads call BLAS; left alone, it starts one for every CPU
     gc.set_threshold(100_000)  # importing Numba makes many objects and little garbage
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 (it stands in for a closed one)
@@ -114,8 +116,9 @@ def main() -> NoReturn:
 
 def _prepare_exit() -> None:
     """Leave Python nothing to complain of, or to spend time on, as it shuts down."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
+    for number in signals.STOPPING:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -15,10 +15,10 @@ from embedtool.cli.help import OWN, Command, SectionedOption
 from embedtool.settings.base import Options, Rule, Settings, flag, size_in_bytes
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Checkpoints, Resources
+from embedtool.settings.text import TEXT as TEXT
 from embedtool.settings.tokens import Filters, Tokens, Window, Words
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-TEXT = (Reading, Tokens, Words, Window)
 PATH = click.Path(path_type=Path, readable=False)
 _HEADINGS: dict[type[Settings], str] = {
     Filters: "Word filters",

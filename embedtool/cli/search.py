@@ -13,7 +13,7 @@ from embedtool.cli.output import print_table
 from embedtool.errors import EmbedtoolError, UsageError
 
 if TYPE_CHECKING:
-    from embedtool.model import Model
+    from embedtool.api import Model
     from embedtool.search.searcher import Hit
 
 log = logging.getLogger(__name__)

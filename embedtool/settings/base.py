@@ -131,14 +131,17 @@ class Options:
 
     def __init__(self, groups: Iterable[type[Settings]] = (), values: Mapping[str, object] | None = None) -> None:
         self._groups = {group: group.of(values or {}) for group in groups}
-        known = [name for group in self._groups for name in group.rules()]
-        for name in values or {}:
-            if name not in known:
-                raise UnknownSettingError(f"there is no option {name} here{suggestion(name, known)}")
+        require_known(values or {}, [name for group in self._groups for name in group.rules()])
 
     def __getitem__(self, group: type[Group]) -> Group:
         """A group that this command does not offer has its defaults."""
         return cast(Group, self._groups.get(group) or group())
+
+
+def require_known(names: Iterable[str], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UnknownSettingError(f"there is no option {name} here{suggestion(name, known)}")
 
 
 def flag(name: str) -> str:

@@ -2,19 +2,24 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from embedtool.errors import EmbedtoolError
+from embedtool.api.sources import Corpus, Texts, inputs_of
+from embedtool.errors import EmbedtoolError, SettingError
+from embedtool.jobs.inputs import Inputs
 from embedtool.models.components import ComponentModel
 from embedtool.models.fitted import FittedModel, open_as
 from embedtool.models.neighbours import Neighbour
 from embedtool.models.topics.fitted import TopicModel
-from embedtool.settings.base import Record
+from embedtool.runtime.forks import cached_property
+from embedtool.settings.base import Options, Record
+from embedtool.settings.reading import Reading
+from embedtool.settings.running import Resources
+from embedtool.settings.scoring import Scoring
 
 if TYPE_CHECKING:  # it loads Numba, which `similar` does without; so do the imports within methods
     from embedtool.search.searcher import Hit, Searcher
@@ -85,9 +90,11 @@ class Model:
         """The nearest words by cosine. `similar(["king", "woman"], minus="man")` is an analogy."""
         return self.fitted.word_space.nearest(_listed(words), _listed(minus), top)
 
-    def infer(self, texts: str | Iterable[str]) -> NDArray[np.float32]:
-        """A row for each text. A single string is one text."""
-        return np.ascontiguousarray(self.fitted.embedder(self.fitted.lexicon.count(_listed(texts))[0]))
+    def infer(self, texts: str | Texts) -> NDArray[np.float32]:
+        """A row for each text. A single string is one text, and a missing value an empty one."""
+        from embedtool.jobs.embed import embed
+
+        return embed(self.fitted, [texts] if isinstance(texts, str) else texts)
 
     def search(
         self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
@@ -107,8 +114,17 @@ class Model:
         """The rows of `embedtool topics`: each topic's share and top words, or both ends of each LSA dimension."""
         from embedtool.jobs.topics import describe
 
+        if documents < 0:
+            raise SettingError(f"documents must be at least 0, not {documents}")
         model = open_as(ComponentModel, self.fitted.folder, "topics")
         return describe(model, top, documents, distinctive=distinctive)
+
+    def evaluate(self, *, held_out: Corpus | None = None, **options: object) -> Record:
+        """This model's row of `embedtool evaluate --json`. `held_out` is a path or texts."""
+        from embedtool.jobs.evaluate import evaluate
+
+        inputs = Inputs() if held_out is None else inputs_of(held_out)
+        return evaluate([self.fitted], inputs, Options((Scoring, Reading, Resources), options))[0]
 
     @cached_property
     def searcher(self) -> "Searcher":

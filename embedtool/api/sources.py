@@ -1,0 +1,47 @@
+"""The many things that a Python program may give as a source, as the inputs of a job."""
+
+import os
+from collections.abc import Iterable
+from typing import Protocol, runtime_checkable
+
+from embedtool.api.counts import Counts
+from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.jobs.inputs import Inputs
+from embedtool.text.in_memory import from_texts
+from embedtool.text.inputs import STANDARD_INPUT
+
+
+@runtime_checkable
+class Sparse(Protocol):
+    """Any of SciPy's sparse matrices and arrays. Asking SciPy itself would mean importing it."""
+
+    def tocsr(self) -> object: ...
+
+
+Place = str | os.PathLike[str]
+Texts = Iterable[str | None]
+Corpus = Place | Iterable[os.PathLike[str]] | Texts
+Source = Corpus | Counts | Sparse
+
+
+def inputs_of(source: Corpus | Counts, ids: Iterable[object] | None = None) -> Inputs:
+    """One string is a path, and strings in a list are texts."""
+    if isinstance(source, Counts):
+        inputs = Inputs(folder=source.folder)
+    elif isinstance(source, str | os.PathLike):
+        inputs = Inputs([_existing(source)])
+    elif isinstance(source, list | tuple) and source and all(isinstance(item, os.PathLike) for item in source):
+        inputs = Inputs(list(map(_existing, source)))
+    else:
+        return Inputs(texts=from_texts(source, ids))
+    if ids is not None:
+        raise UsageError("ids= goes with texts or a matrix; for a file's own ids, give id_field=")
+    return inputs
+
+
+def _existing(place: Place) -> str:
+    name = os.fspath(place)
+    if not os.path.exists(name):  # noqa: PTH110 (it takes overlong names)
+        hint = "; a string is a path, so put texts in a list" * (" " in name)
+        raise EmbedtoolError(f"{name[:200] or 'an input with an empty name'} does not exist{hint}")
+    return f"./{name}" if name == STANDARD_INPUT else name

@@ -1,0 +1,42 @@
+"""From texts in memory to their vectors in memory."""
+
+import itertools
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from embedtool.jobs import run
+from embedtool.models.fitted import FittedModel
+from embedtool.settings.running import Resources
+from embedtool.text.in_memory import from_texts, records
+
+_BATCH_CHARACTERS = 2**21  # enough that most words repeat within a batch, and are tokenised once
+_CHARACTERS_PER_TEXT = 64  # what a text's own row counts as
+
+
+def embed(model: FittedModel, texts: Iterable[object]) -> np.ndarray:
+    """A row for each text. A missing value is an empty text. Many texts are shared among the CPUs."""
+    batches = _batches(text for _, _, text in records(from_texts(texts)))
+    first, second = next(batches, []), next(batches, None)
+    if second is None:
+        return _vectors(model, first)
+    with run.open_engine(Resources(), Path(tempfile.gettempdir())) as engine:
+        calls = ((model, batch) for batch in itertools.chain([first, second], batches))
+        return np.concatenate(list(engine.map(_vectors, calls)))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text) + _CHARACTERS_PER_TEXT) >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _vectors(model: FittedModel, texts: list[str]) -> np.ndarray:
+    return np.ascontiguousarray(model.embedder(model.lexicon.count(texts)[0]))
