@@ -28,7 +28,7 @@ class UnknownSettingError(UsageError, TypeError):
 
 
 class Interrupted(BaseException):
-    """SIGINT or SIGTERM arrived. The only argument is the signal's number."""
+    """SIGINT, SIGTERM or SIGHUP arrived. The only argument is the signal's number."""
 
 
 def printable(text: str) -> str:

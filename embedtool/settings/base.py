@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -136,6 +136,9 @@ class Options:
     def __getitem__(self, group: type[Group]) -> Group:
         """A group that this command does not offer has its defaults."""
         return cast(Group, self._groups.get(group) or group())
+
+    def __iter__(self) -> Iterator[Settings]:
+        return iter(self._groups.values())
 
 
 def require_known(names: Iterable[str], known: list[str]) -> None:

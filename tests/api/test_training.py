@@ -111,7 +111,7 @@ def test_the_callers_matrix_is_never_changed():
         (TEXTS, {"topics": 2.5}, ValueError, "whole number"),
         (TEXTS, {"topics": True}, ValueError, "whole number"),
         (TEXTS, {"memory": "plenty"}, ValueError, "a size such as"),
-        (TEXTS, {"tokenizer": "word"}, ValueError, "one of words"),
+        (TEXTS, {"tokenizer": "word"}, ValueError, "one of .*words"),
         (TEXTS, {"topcis": 5}, TypeError, "no option topcis here; did you mean topics"),
         (TEXTS, {"resume": True}, embedtool.EmbedtoolError, "needs output="),
         (TEXTS, {"ids": [1, 2]}, embedtool.EmbedtoolError, "only 2 ids"),
