@@ -1,30 +1,18 @@
-"""Time embedtool beside its peers, on the same tokens, threads and settings, and print Markdown tables."""
+"""Time embedtool beside its peers, from the same file and on the same threads, and print Markdown tables."""
 
 import argparse
 import json
+import pkgutil
 import sys
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
+from . import suites
 from .harness import Bench, Options
 from .process import BenchError
 
-SUITES = (
-    "count",
-    "glove",
-    "vectors",
-    "lsa",
-    "retrieval",
-    "lda",
-    "plsa",
-    "topics",
-    "text",
-    "evaluate",
-    "growth",
-    "scale",
-    "cluster",
-)
+SUITES = sorted(module.name for module in pkgutil.iter_modules(suites.__path__))
 COLLECTION_HELP = "for retrieval: a folder with docs.txt, queries.txt and qrels.tsv; may be repeated"
 SCORER_HELP = (
     "a Python program that prints figures as a line of JSON, given `words MODEL`, `topics MODEL HELD_OUT` or "
@@ -57,7 +45,10 @@ def parser() -> argparse.ArgumentParser:
     add("--dims", type=int, nargs="*", default=[100, 300], metavar="N", help="for lsa and GloVe's epochs (100 300)")
     add("--scale", type=int, default=10, metavar="N", help="how many times larger for scale and cluster (default: 10)")
     add("--collection", type=existing, action="append", default=[], metavar="DIR", help=COLLECTION_HELP)
-    add("--analogies", type=existing, metavar="FILE", help="for evaluate: questions in word2vec's format")
+    add("--analogies", type=existing, metavar="FILE", help="analogies in word2vec's format")
+    add("--similarity", type=existing, nargs="+", default=[], metavar="FILE", help="rated word pairs")
+    add("--labels", type=existing, metavar="FILE", help="each document's label, a line each")
+    add("--seeds", type=int, default=3, metavar="N", help="for the topic models' quality (default: 3)")
     add("--scorer", type=existing, metavar="FILE", help=SCORER_HELP)
     add("--stanford", type=existing, metavar="DIR", help="Stanford GloVe's four built programs")
     add("--mallet", type=existing, metavar="PROGRAM", help="MALLET's launcher")
@@ -86,9 +77,9 @@ def run_suite(name: str, bench: Bench) -> bool:
 def main() -> int:
     """Run the suites named; one that fails does not stop the others."""
     arguments = vars(parser().parse_args())
-    suites = arguments.pop("suites")
+    names = arguments.pop("suites")
     bench = Bench(Options(**arguments))
-    finished = [run_suite(name, bench) for name in suites]
+    finished = [run_suite(name, bench) for name in names]
     return 0 if all(finished) else 1
 
 

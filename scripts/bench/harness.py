@@ -28,6 +28,9 @@ class Options:
     collection: list[Path]
     scorer: Path | None
     analogies: Path | None
+    similarity: list[Path]
+    labels: Path | None
+    seeds: int
     stanford: Path | None
     mallet: Path | None
     warplda: Path | None

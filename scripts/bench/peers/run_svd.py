@@ -1,9 +1,11 @@
-"""A truncated SVD of a weighted matrix: ARPACK|TruncatedSVD MATRIX.npz DIM RESULT.npz."""
+"""LSA by scikit-learn's sublinear tf-idf and a solver: ARPACK|TruncatedSVD TOKENS.txt DIM RESULT.npz."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array, load_npz
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 
 def arpack(matrix: csr_array, dim: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -21,6 +23,8 @@ def randomized(matrix: csr_array, dim: int) -> tuple[np.ndarray, np.ndarray, np.
 
 
 if __name__ == "__main__":
-    solver, matrix, dim, result = sys.argv[1:]
-    documents, values, words = {"ARPACK": arpack, "TruncatedSVD": randomized}[solver](load_npz(matrix), int(dim))
+    solver, text, dim, result = sys.argv[1:]
+    with Path(text).open(encoding="utf-8") as lines:
+        matrix = TfidfVectorizer(analyzer=str.split, sublinear_tf=True, dtype=np.float32).fit_transform(lines)
+    documents, values, words = {"ARPACK": arpack, "TruncatedSVD": randomized}[solver](matrix, int(dim))
     np.savez(result, documents=documents, values=np.sort(values)[::-1], words=words)

@@ -1,4 +1,4 @@
-"""`evaluate` against gensim and the scorer, all three on the same briefly trained models."""
+"""`evaluate` against gensim, on the same briefly trained models."""
 
 import json
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def run(bench: Bench) -> Iterator[Table]:
         *bench.ours(lambda: ours(bench, "analogies", model, "--analogies", questions)),
         gensim(bench, "analogies", model, questions),
     ]
-    yield Table("Analogies", rows + scorer(bench, "analogy", "words", model))
+    yield Table("Analogies", rows)
 
     model, text = bench.path("evaluated.lda"), corpus.held_out(bench)
     counts = corpus.counted(bench, corpus.training(bench))
@@ -35,13 +35,11 @@ def run(bench: Bench) -> Iterator[Table]:
         *bench.ours(lambda: ours(bench, "npmi", model, "--held-out", text)),
         gensim(bench, "coherence", model, text),
     ]
-    yield Table("NPMI of 100 topics", rows + scorer(bench, "npmi", "topics", model, text))
+    yield Table("NPMI of 100 topics", rows)
 
     text = corpus.training(bench)
     rows = [*bench.ours(lambda: ours(bench, "npmi", model)), gensim(bench, "coherence", model, text, key="-training")]
-    yield Table(
-        "NPMI alone, in the training text: ours from index/", rows + scorer(bench, "npmi", "topics", model, text)
-    )
+    yield Table("NPMI alone, in the training text: ours from index/", rows)
 
 
 def ours(bench: Bench, name: str, model: Path, *options: object) -> Row:
@@ -56,8 +54,3 @@ def gensim(bench: Bench, job: str, *arguments: object, key: str = "") -> Row:
         return timed, {"score": timed.answer()} if job == "analogies" else {}
 
     return bench.peer("gensim", job + key, "gensim", measurement)
-
-
-def scorer(bench: Bench, name: str, *arguments: object) -> list[Row]:
-    figures = bench.score(*arguments)
-    return [Row("scorer", figures={"score": figures[name]})] if name in figures else []

@@ -1,0 +1,36 @@
+"""Jobs from Python, on a list of strings.
+
+FUNCTION TEXT THREADS FOLDER  runs embedtool.FUNCTION and saves the result.
+embedtool|scikit-learn TEXT THREADS  prints the median seconds of a warm LSA of 1,000 documents.
+"""
+
+import statistics
+import sys
+import timeit
+from pathlib import Path
+
+import embedtool
+
+from ..folders import read_lines
+
+SMALL_CORPUS = 1000
+
+
+def warm_lsa(tool: str, texts: list[str], threads: int) -> float:
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    jobs = {
+        "embedtool": lambda: embedtool.train_lsa(texts, threads=threads),
+        "scikit-learn": lambda: TruncatedSVD(100).fit_transform(TfidfVectorizer().fit_transform(texts)),
+    }
+    return statistics.median(timeit.repeat(jobs[tool], number=1, repeat=8)[1:])
+
+
+if __name__ == "__main__":
+    job, text, threads, *folder = sys.argv[1:]
+    texts = read_lines(Path(text))
+    if folder:
+        getattr(embedtool, job)(texts, threads=int(threads)).save(folder[0])
+    else:
+        print(warm_lsa(job, texts[:: max(len(texts) // SMALL_CORPUS, 1)][:SMALL_CORPUS], int(threads)))
