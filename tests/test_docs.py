@@ -38,10 +38,11 @@ def test_the_numpy_example(planted, tmp_path):
     assert counts == Counter(word for word in lines(planted / "planted.txt")[0].split() if word in kept)
 
 
-def test_the_python_example(cli, tmp_path):
-    cli("train-lsa", write("news.txt", planted_text().replace("t0w0", "bank")), "--dim", 5)
-    ((language, code),) = examples("python.md")
-    printed = [line.split()[0] for line in run_example(language, code, tmp_path).splitlines()]
-    assert all(word.startswith("t0w") for word in printed[:5])
-    assert printed[5:10] == [row["doc_id"] for row in cli("search", "news.lsa", "bank", "--top", 5).table]
-    assert printed[10:] == ["(2,"]
+def test_the_python_examples(tmp_path):
+    texts = planted_text().replace("t0w0", "bank").splitlines()
+    rows = (f"n{row},{text.count('t1') > 30},{text}\n" for row, text in enumerate(texts))
+    write(tmp_path / "news.csv", "id,label,text\n" + "".join(rows))
+    library, pipeline = (run_example(*example, tmp_path).splitlines() for example in examples("python.md"))
+    assert all("bank" in texts[int(line.split()[0][1:])] for line in library[-4:-1])
+    assert library[-1] == "(2, 5)"
+    assert float(pipeline[0]) > 0.85
