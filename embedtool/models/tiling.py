@@ -11,18 +11,23 @@ from embedtool.kernels import tiles as kernels
 from embedtool.kernels.lanes import WIDTH, padded
 from embedtool.kernels.random import seeds
 from embedtool.kernels.tiles import SLOT_BITS, SLOT_MASK
+from embedtool.kernels.visits import share_out
 from embedtool.linalg.selection import Selection
 from embedtool.runtime import progress, schedule
 from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.forks import cached_property
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
+from embedtool.store.folder import digest
 
 Order = Literal["rows", "columns", "shuffled"]
+SquareArguments = Callable[[schedule.Square], Sequence[object]]
 
 _MOST_SLOTS = 1 << SLOT_BITS
 _LARGEST_TILE = 2**20  # entries; with it no kernel call is long, and a row block fits a task's memory
 _LARGEST_BLOCK = 2**23
-_SPARE_SLOTS = 1.25
+_SPARE_SLOTS = 1.25  # times a block's even share of the items, so that one with light items can take more of them
+_BYTES_PER_SECOND = 4e9  # of a simple pass over arrays
 
 
 @dataclass
@@ -100,6 +105,7 @@ class Tiling:
         self, engine: Engine, counts: Selection, wanted: float, order: Order, seed: int, *, tokens: bool = False
     ) -> None:
         self.engine = engine
+        self._old_style: list[object] = []
         row_loads, column_loads = (
             (counts.row_sums, counts.column_sums) if tokens else (counts.row_entries, counts.column_entries)
         )
@@ -132,7 +138,7 @@ class Tiling:
         state: State,
         by_row: Sequence[np.ndarray],
         by_column: Sequence[np.ndarray],
-        arguments: Callable[[schedule.Square], Sequence[object]],
+        arguments: SquareArguments,
         *,
         seconds_per_entry: float,
         shift: int = 0,
@@ -140,36 +146,72 @@ class Tiling:
     ) -> Iterator[int]:
         """Visit the tiles after the first `done` diagonals; yield the diagonals done whenever `state` is whole.
 
-        `task` changes its blocks of these arrays of `state`. It also takes the tiles, the places and `arguments`.
+        `task` changes its blocks of these arrays of `state`. It also takes the tiles, the places and `arguments`,
+        and runs one kernel over the tiles, as `kernels/visits.py` describes. Threads all get the square of all blocks.
         """
-        engine, arrays = self.engine, [*by_row, *by_column]
-        rows, columns = len(by_row), len(by_column)
+        engine, arrays, rows = self.engine, [*by_row, *by_column], len(by_row)
         del by_row, by_column  # on a cluster they would keep superseded scratch files alive
-        steps = self.load * seconds_per_entry / engine.workers / engine.step_seconds
-        for step in schedule.steps(self.blocks, schedule.widest_span(self.blocks, engine.workers, steps), shift, done):
-            calls = [
-                (
-                    [square.rows] * rows + [square.columns] * columns,
-                    (self._tiles(square, done), self.places[square.rows], *arguments(square)),
+        seconds, in_step = self.load * seconds_per_entry, engine.space.shared
+        workers = min(engine.useful_workers(seconds), self.blocks)
+        pauses = seconds / workers / engine.step_seconds
+        old_style = task in self._old_style
+        for stage in schedule.stages(self.blocks, workers, pauses, shift, done, in_step=in_step or old_style):
+            try:
+                if in_step or old_style:
+                    changed = engine.update(
+                        task, arrays, self._squares(stage, rows, len(arrays) - rows, arguments, old_style)
+                    )
+                    state.update(arrays, changed)
+                    arrays = changed
+                else:
+                    others = self.places, *arguments(schedule.Square(slice(0, self.blocks), slice(0, self.blocks)))
+                    engine.run(task, [(*arrays, tiles, *others) for tiles in share_out(self.offsets, stage, workers)])
+            except TypeError:
+                if old_style:
+                    raise
+                self._old_style.append(task)
+                yield from self.sweep(
+                    task,
+                    state,
+                    arrays[:rows],
+                    arrays[rows:],
+                    arguments,
+                    seconds_per_entry=seconds_per_entry,
+                    shift=shift,
+                    done=done,
                 )
-                for square in step.squares
-            ]
-            changed = engine.update(task, arrays, calls)
-            state.update(arrays, changed)
-            arrays = changed
-            yield (done := step.done)
+                return
+            yield stage.stop
 
-    def _tiles(self, square: schedule.Square, done: int) -> np.ndarray:
-        row, column, turn = square.order.T
-        offsets = self.offsets[square.rows, square.columns.start :]
-        return np.column_stack([row, column, done + turn, offsets[row, column], offsets[row, column + 1]])
+    def _squares(
+        self, stage: schedule.Stage, by_row: int, by_column: int, arguments: SquareArguments, old_style: bool
+    ) -> Iterator[tuple[list[slice], Sequence[object]]]:
+        """Calls for workers that share no memory: each gets one square, and only its blocks of the arrays."""
+        for square in stage.first_squares(self.blocks):
+            offsets = self.offsets[square.rows, square.columns.start : square.columns.stop + 1].copy()
+            tiles: object = share_out(offsets, stage)[0]
+            if old_style:
+                row, column, turn = schedule.order(stage.span, stage.shift % stage.span).T
+                tiles = np.column_stack(
+                    [row, column, stage.start + turn, offsets[row, column], offsets[row, column + 1]]
+                )
+            indexes = [square.rows] * by_row + [square.columns] * by_column
+            yield indexes, (tiles, self.places[square.rows], *arguments(square))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of where every entry lies."""
+        layout = self.rows.positions, self.columns.positions, self.offsets
+        hashes = self.engine.run(digest, zip(self.places)) + list(map(digest, layout))
+        return digest(np.array(hashes, "S"))
 
     def for_blocks(
         self, task: Callable[..., object], state: State, arrays: Sequence[np.ndarray], *arguments: object
     ) -> None:
         """Let `task` change these arrays of `state`, in ranges of blocks."""
         largest = max(array[0].nbytes for array in arrays) * len(arrays)
-        together = min(self.blocks // self.engine.workers, self.engine.space.task_bytes // max(largest, 1))
+        tasks = self.engine.useful_workers(largest * self.blocks / _BYTES_PER_SECOND)
+        together = min(-(-self.blocks // tasks), self.engine.space.task_bytes // max(largest, 1))
         calls = [([blocks] * len(arrays), arguments) for blocks in spans(self.blocks, together)]
         state.update(arrays, self.engine.update(task, arrays, calls))
 

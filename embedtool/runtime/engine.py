@@ -1,6 +1,7 @@
 """Running tasks. A task is a plain function of arrays and small values, the same on threads as on a cluster."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,7 +17,8 @@ from embedtool.runtime.workspace import Allocator, Workspace, zeros
 
 Result = TypeVar("Result")
 Arguments = Iterable[Sequence[Any]]
-_SMALLEST_SHARE, _LARGEST_SHARE = 2**22, 2**27
+_SMALLEST_SHARE, _LARGEST_SHARE = 2**22, 2**27  # bytes: worth handing over, and done in a moment
+_HAND_OVER_SECONDS = 70e-6  # of the caller's time for each task, which no number of threads shortens
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,10 @@ class Engine:
                 waiting.popleft()
         for future, _ in waiting:
             yield self.wait(future)
+
+    def useful_workers(self, seconds: float) -> int:
+        """The number of tasks n that finishes this much work soonest, taking n hand-overs plus seconds / n."""
+        return max(min(self.workers, round(math.sqrt(seconds / _HAND_OVER_SECONDS))), 1)
 
     def shares(self, rows: int, row_bytes: int) -> list[slice]:
         """Ranges of rows for tasks whose result does not depend on the cut: a few for each worker, and none large."""

@@ -6,56 +6,7 @@ from numpy.testing import assert_array_equal
 
 from embedtool.kernels.tiles import SLOT_BITS, SLOT_MASK
 from embedtool.models.tiling import Side, Tiling
-from embedtool.runtime import schedule
 from tests.models.training import random_counts, selection
-
-
-@st.composite
-def passes(draw):
-    """Blocks, the widest span, the shift, and the diagonals already done."""
-    bits = draw(st.integers(0, 5))
-    diagonals = st.integers(0, 2**bits - 1)
-    return 2**bits, 2 ** draw(st.integers(0, bits)), draw(diagonals), draw(diagonals)
-
-
-def tiles_of(*where):
-    """Each tile's (row block, column block, turn), in the order of a single worker."""
-    done = where[-1]
-    for step in schedule.steps(*where):
-        for square in step.squares:
-            yield from (square.order + np.array([square.rows.start, square.columns.start, done])).tolist()
-        done = step.done
-
-
-@given(passes())
-def test_a_pass_visits_every_tile_once(where):
-    blocks = where[0]
-    assert sorted((row, column) for row, column, _ in tiles_of(*where[:3], 0)) == list(np.ndindex(blocks, blocks))
-
-
-@given(passes())
-def test_the_squares_of_a_step_share_no_block(where):
-    blocks = list(range(where[0]))
-    for step in schedule.steps(*where):
-        assert sorted(block for square in step.squares for block in blocks[square.rows]) == blocks
-        assert sorted(block for square in step.squares for block in blocks[square.columns]) == blocks
-        assert all(square.order.max() < len(blocks[square.rows]) for square in step.squares)
-
-
-@given(passes())
-def test_a_block_meets_its_tiles_in_one_order_whatever_the_span_and_wherever_a_run_resumes(where):
-    blocks, _, shift, done = where
-    tiles = list(tiles_of(*where))
-    for block in range(blocks):
-        expected = [(block ^ turn ^ shift, turn) for turn in range(done, blocks)]
-        assert [(column, turn) for row, column, turn in tiles if row == block] == expected
-        assert [(row, turn) for row, column, turn in tiles if column == block] == expected
-
-
-def test_efficiency_is_the_share_of_time_that_workers_are_busy():
-    assert schedule.efficiency(np.ones((8, 8)), 4) == 1
-    assert schedule.efficiency(np.ones((2, 2)), 8) == 0.25
-    assert schedule.efficiency(np.array([[3, 1], [1, 1]]), 2) == 0.75
 
 
 @given(

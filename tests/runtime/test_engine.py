@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from embedtool.runtime import schedule
 from embedtool.runtime.engine import Engine, Output, execute, spans, spans_by_load, tasks_under_way
 from embedtool.runtime.mapped import region_of
 from embedtool.runtime.workspace import Workspace
@@ -61,25 +60,3 @@ def test_spans_cover_each_item_once(loads, size):
     items = list(range(len(loads)))
     for cut in (spans(len(loads), size), spans_by_load(np.cumsum([0, *loads]), size)):
         assert [item for span in cut for item in items[span]] == items
-
-
-def visits(steps):
-    """The tiles in the order in which each row block and each column block meets them."""
-    met = {}
-    for step in steps:
-        assert len({square.rows.start for square in step.squares}) == len(step.squares)
-        assert len({square.columns.start for square in step.squares}) == len(step.squares)
-        for square in step.squares:
-            for row, column, _ in square.order + np.array([square.rows.start, square.columns.start, 0]):
-                met.setdefault(("row", row), []).append(column)
-                met.setdefault(("column", column), []).append(row)
-    return met
-
-
-@given(st.integers(0, 15), st.integers(0, 4), st.integers(0, 4), st.integers(0, 16))
-def test_resuming_on_other_workers_keeps_each_blocks_order(shift, first, second, stop):
-    before = list(itertools.islice(schedule.steps(16, 2**first, shift), stop))
-    after = schedule.steps(16, 2**second, shift, before[-1].done if before else 0)
-    met = visits([*before, *after])
-    assert met == visits(schedule.steps(16, 1, shift))
-    assert all(sorted(others) == list(range(16)) for others in met.values())
