@@ -33,16 +33,7 @@ def configure(*, quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     warnings.filterwarnings("ignore", "Sending large graph")  # Dask's advice, which is for programmers
     logging.basicConfig(handlers=[logging.NullHandler()])  # keeps Dask's log out of ours
-    progress.display.set(None if quiet else _bar if sys.stderr.isatty() else _occasional_lines)
-
-
-@contextmanager
-def _bar(label: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
-    from tqdm import tqdm
-
-    layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} {unit} [{elapsed}<{remaining}]" if total else None
-    with tqdm(desc=label, total=total, unit=unit, unit_scale=not total, leave=False, bar_format=layout) as bar:
-        yield lambda done: bar.update(min(done, total - bar.n) if total else done)
+    progress.display.set(None if quiet else progress.bar if sys.stderr.isatty() else _occasional_lines)
 
 
 @contextmanager

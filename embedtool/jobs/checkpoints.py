@@ -1,13 +1,19 @@
 """Training an iterative model with progress, checkpoints and resuming."""
 
 import itertools
+import json
 import logging
 import shutil
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
 import numpy as np
+import xxhash
 
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs.run import Run
@@ -19,9 +25,11 @@ from embedtool.settings.running import Checkpoints
 from embedtool.store import destination
 from embedtool.store.folder import DamagedError, Folder
 from embedtool.store.manifest import Manifest
+from embedtool.store.swap import replace_folder
 
 log = logging.getLogger(__name__)
 _KIND = "checkpoint"
+_VALUES_PER_COPY = 2**20
 
 
 def tracked_steps(model: Iterative) -> Iterator[None]:
@@ -46,15 +54,18 @@ class Checkpointer:
     def train(self, model: Iterative, warm_start: WarmStart | None) -> None:
         if not self._resume(model):
             model.start(warm_start)
+        signals.run_to_a_safe_stop(partial(self._train, model))
+
+    def _train(self, model: Iterative, stop: threading.Event) -> None:
         saved_at = time.monotonic()
-        with signals.held() as received:
-            for _ in tracked_steps(model):
-                if received:
-                    self.save_for_later(model)
-                    break
-                if time.monotonic() - saved_at >= self._settings.checkpoint_every:
-                    self._save(model)
-                    saved_at = time.monotonic()
+        for _ in tracked_steps(model):
+            if stop.is_set():
+                break
+            if time.monotonic() - saved_at >= self._settings.checkpoint_every:
+                self._save(model)
+                saved_at = time.monotonic()
+        if stop.is_set():
+            self.save_for_later(model)
 
     def save_for_later(self, model: Iterative) -> None:
         with signals.held():
@@ -62,8 +73,8 @@ class Checkpointer:
                 log.warning("progress is saved in %s; carry on with --resume", self._path)
 
     def discard(self) -> None:
-        if self._path.exists():
-            shutil.rmtree(self._path.rename(self._run.work / "spent"))
+        with suppress(OSError):  # the model is published, and a checkpoint that stays does no harm
+            shutil.rmtree(shutil.move(self._path, self._run.work / "spent"))
 
     def _save(self, model: Iterative) -> bool:
         """A checkpoint that cannot be written is no reason to lose the run, or the checkpoint before it."""
@@ -80,13 +91,15 @@ class Checkpointer:
             draft.require_room(sum(array.nbytes for array in model.state.arrays().values()))
             for name, array in model.state.arrays().items():
                 draft.save(f"{name}.npy", array)
-            draft.seal(Manifest(_KIND, self._run.inputs, self._identity, summary=asdict(model.position)))
+            about = Manifest(_KIND, self._run.inputs, self._identity, summary=asdict(model.position))
+            about.settings = self._identity | {"layout": _layout(model, about.summary, draft.hashed_files())}
+            draft.seal(about)
             destination.replaceable(self._path, _KIND)
-            destination.replace_folder(draft.path, self._path)
+            replace_folder(draft.path, self._path, self._run.audience)
         finally:
             shutil.rmtree(draft.path, ignore_errors=True)
 
-    def _matching(self) -> Folder | str:
+    def _matching(self, model: Iterative) -> Folder | str:
         """The checkpoint, or why this run cannot use it."""
         if not self._settings.resume:
             return "was not asked for with --resume"
@@ -96,6 +109,8 @@ class Checkpointer:
             return "is damaged"
         if changed := [name for name, value in self._identity.items() if folder.manifest.settings.get(name) != value]:
             return f"is of another run (it differs in {', '.join(changed)})"
+        if folder.manifest.settings.get("layout") != _layout(model, folder.manifest.summary, folder.manifest.files):
+            return "does not fit this run's layout"
         try:
             folder.verify(*folder.manifest.files)
         except DamagedError:  # a cluster's failure to read it says nothing about the checkpoint
@@ -105,7 +120,7 @@ class Checkpointer:
     def _resume(self, model: Iterative) -> bool:
         if not self._path.exists():
             return False
-        if isinstance(folder := self._matching(), str):
+        if isinstance(folder := self._matching(model), str):
             self._set_aside(folder)
             return False
         arrays = {}
@@ -123,10 +138,27 @@ class Checkpointer:
         engine = self._run.engine
         array = engine.space.array(saved.shape, saved.dtype)
         target, source = array.reshape(-1), saved.reshape(-1)
-        engine.run(np.copyto, [(Output(target[span]), source[span]) for span in spans(len(source), 2**20)])
+        engine.run(np.copyto, [(Output(target[span]), source[span]) for span in spans(len(source), _VALUES_PER_COPY)])
         return array
 
     def _set_aside(self, why: str) -> None:
-        places = (self._path.with_name(f"{self._path.name}.{number}") for number in itertools.count(1))
-        place = self._path.rename(next(place for place in places if not place.exists()))
+        """Two are kept, the older under the lower number. Anything else that has such a name is left alone."""
+        numbered = (self._path.with_name(f"{self._path.name}.{number}") for number in itertools.count(1))
+        older, newer = itertools.islice(filter(_is_free_or_ours, numbered), 2)
+        if older.exists() and newer.exists():
+            shutil.rmtree(shutil.move(older, self._run.work / "oldest"))
+        if newer.exists():
+            shutil.move(newer, older)
+        place = shutil.move(self._path, newer if older.exists() else older)
         log.warning("the checkpoint %s %s; it is set aside as %s, and training starts afresh", self._path, why, place)
+
+
+def _is_free_or_ours(place: Path) -> bool:
+    with suppress(EmbedtoolError):
+        return not place.is_symlink() and (bool(destination.replaceable(place, _KIND)) or not place.exists())
+    return False
+
+
+def _layout(model: Iterative, position: Record, files: dict[str, Record]) -> str:
+    """A hash that ties saved arrays to the tiles that they were made for, since kernels check no bounds."""
+    return xxhash.xxh3_128_hexdigest(json.dumps([model.tiling.fingerprint, position, files]).encode())

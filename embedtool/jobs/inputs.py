@@ -1,12 +1,15 @@
 """What a run reads: the files, folders and pipe that arguments name, or what a Python caller holds."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from embedtool.errors import UsageError, printable
+from embedtool.settings.base import Options
 from embedtool.settings.reading import Reading
 from embedtool.store import manifest
+from embedtool.store.audience import Restriction, restrictions_on
 from embedtool.store.folder import Folder
 from embedtool.text import inputs
 from embedtool.text.inputs import STANDARD_INPUT, Source
@@ -20,6 +23,7 @@ class Inputs:
     head: bytes = b""
     texts: Source | None = None
     folder: Folder | None = None
+    _found: set[Path] = field(default_factory=set, init=False, compare=False)  # the files within folders of text
 
     def __bool__(self) -> bool:
         return bool(self.arguments or self.texts or self.folder)
@@ -33,7 +37,11 @@ class Inputs:
         """The inputs' names for a manifest. Counts go by the text that they came from."""
         if self.folder:
             return self.folder.manifest.inputs
-        return [self.texts.name] if self.texts else [name for argument in self.arguments for name in _origins(argument)]
+        return (
+            [self.texts.name]
+            if self.texts
+            else [name for argument in self.arguments for name in _names_behind(argument)]
+        )
 
     @property
     def is_folder(self) -> bool:
@@ -47,11 +55,36 @@ class Inputs:
             return [self.texts]
         for path in [self.folder.path] if self.folder else filter(manifest.is_folder, self.paths):
             raise UsageError(f"{path} is one of embedtool's folders, and text is needed here")
-        return inputs.find_sources(self.arguments, reading.include, self.head)
+        sources = inputs.find_sources(self.arguments, reading.include, self.head)
+        self._found.update(source.path or Path("/dev/stdin") for source in sources)
+        return sources
+
+    @property
+    def places(self) -> list[Path]:
+        """Where the inputs came from, which tells them from others of the same names."""
+        return self.folder.places if self.folder else [path.absolute() for path in self.paths]
+
+    def restrictions(self) -> frozenset[Restriction]:
+        """What limits the readers of the inputs, and of the `sources` that were found in them."""
+        if self.folder:
+            return self.folder.restrictions
+        return restrictions_on(self._found.union(*map(manifest.files_at, self.paths)))
 
 
-def _origins(argument: str) -> list[str]:
+def named_files(options: Options) -> list[Path]:
+    """The files and folders that these options name as further inputs. A value may be a list, such as "a.txt,en"."""
+    values = [
+        getattr(group, name)
+        for group in options
+        for name, rule in group.rules().items()
+        if rule.kind is Path and name in group.given - {"temp_dir"}
+    ]
+    names = [name for value in values for name in (value if isinstance(value, tuple) else [value])]
+    return [Path(part) for name in names for part in {name, *name.split(",")} if os.path.exists(part)]  # noqa: PTH110
+
+
+def _names_behind(argument: str) -> list[str]:
     path = Path(argument)
     if argument != STANDARD_INPUT and (path / manifest.NAME).is_file() and manifest.is_folder(path):
-        return manifest.parse((path / manifest.NAME).read_bytes(), path).inputs
+        return manifest.read(path).inputs
     return [printable(inputs.short_name(argument))]

@@ -10,17 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from embedtool.errors import EmbedtoolError
-from embedtool.jobs.inputs import Inputs
+from embedtool.jobs.inputs import Inputs, named_files
 from embedtool.runtime import machine
 from embedtool.runtime.engine import Engine, tasks_under_way
+from embedtool.runtime.forks import cached_property
 from embedtool.runtime.workspace import Workspace, affordable_tasks, require_disk
-from embedtool.settings.base import Record
+from embedtool.settings.base import Options, Record
 from embedtool.settings.running import Resources
-from embedtool.store import destination
+from embedtool.store import destination, manifest, origins
+from embedtool.store.audience import Audience, Restriction, audience_for, restrictions_on
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 from embedtool.store.locks import scratch
 from embedtool.store.manifest import Manifest
+from embedtool.store.swap import replace_folder
 from embedtool.text.inputs import stem
 
 
@@ -54,15 +57,35 @@ class Run:
     """The one writer of `output`, with a hidden directory `work` beside it."""
 
     kind: str
-    inputs: list[str]
+    main_inputs: Inputs
+    other_inputs: list[Path | Folder]
     output: Path
     work: Path
     engine: Engine
     saved: bool = True
 
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The inputs' names, for a manifest."""
+        return self.main_inputs.names
+
+    @cached_property
+    def _restrictions(self) -> frozenset[Restriction]:
+        """Taken at the first draft, by when the files within a folder of text are known."""
+        others = (
+            other.restrictions if isinstance(other, Folder) else restrictions_on(manifest.files_at(other))
+            for other in self.other_inputs
+        )
+        return self.main_inputs.restrictions().union(*others)
+
+    @property
+    def audience(self) -> Audience:
+        """Who may read what this run writes."""
+        return audience_for(self.output, self._restrictions)
+
     def draft(self) -> Draft:
         # The name is never used again: a dead run's task may still be under way on a cluster, and write to its draft.
-        return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine)
+        return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine, self.audience)
 
     def require_room(self, size: int) -> None:
         require_disk(self.work, size, f"free some, or name another place with {'-o' if self.saved else '--temp-dir'}")
@@ -73,16 +96,25 @@ class Run:
     def publish_as(self, draft: Draft, about: Manifest) -> Folder:
         draft.seal(about, durable=self.saved)
         if not self.saved:
-            return Folder(draft.path.rename(self.output))
+            folder = Folder(draft.path.rename(self.output))
+            folder.restrictions, folder.places = self._restrictions, self.main_inputs.places
+            return folder
         destination.replaceable(self.output, self.kind)  # something may have been put there during the run
-        destination.replace_folder(draft.path, self.output)
+        origins.record(origins.origin_of(self.main_inputs.places, self.output), draft.path, self.output)
+        replace_folder(draft.path, self.output, self.audience)
+        self.audience.warn_if_exceeded(self.output)
         return Folder(self.output)
 
 
 @contextmanager
-def start(kind: str, inputs: Inputs, output: Destination, resources: Resources) -> Iterator[Run]:
-    """Begin a run that makes a folder of this kind."""
-    names = inputs.names
+def start(
+    kind: str, inputs: Inputs, output: Destination, options: Options | Resources, *also_read: Path | Folder
+) -> Iterator[Run]:
+    """Begin a run that makes a folder of this kind. `also_read` are inputs that no argument or option names."""
+    if isinstance(options, Resources):
+        resources, others = options, [*also_read]
+    else:
+        resources, others = options[Resources], [*also_read, *named_files(options)]
     with ExitStack() as stack:
         if output is UNSAVED:
             work = stack.enter_context(scratch(_scratch_parent(resources, Path(tempfile.gettempdir()))))
@@ -91,18 +123,23 @@ def start(kind: str, inputs: Inputs, output: Destination, resources: Resources) 
             place = output or Path(f"{stem(inputs.arguments[0])}.{kind}")
             destination.refuse_inputs(place, inputs.paths)
             work = stack.enter_context(destination.sole_writer(place))
-            if (old := destination.replaceable(place, kind)) and not output and old.inputs != names:
-                made_from = ", ".join(old.inputs[:3])
-                raise EmbedtoolError(f"{place} was made from {made_from}; to replace it, give -o {place}")
+            if (old := destination.replaceable(place, kind)) and not output:
+                _refuse_other_inputs(place, old, inputs)
         try:
             with open_engine(resources, work) as engine:
-                yield Run(kind, names, place, work, engine, saved=output is not UNSAVED)
+                yield Run(kind, inputs, others, place, work, engine, saved=output is not UNSAVED)
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise
             raise EmbedtoolError(
                 f"cannot finish {place}: {error.strerror}; make room, or name other places with -o and --temp-dir"
             ) from None
+
+
+def _refuse_other_inputs(place: Path, old: Manifest, inputs: Inputs) -> None:
+    if old.inputs != inputs.names:
+        raise EmbedtoolError(f"{place} was made from {', '.join(old.inputs[:3])}; to replace it, give -o {place}")
+    destination.refuse_other_origin(place, inputs.places)
 
 
 def _scratch_parent(resources: Resources, default: Path) -> Path:

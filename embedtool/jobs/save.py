@@ -5,14 +5,14 @@ from pathlib import Path
 
 from embedtool.jobs import run
 from embedtool.jobs.inputs import Inputs
-from embedtool.settings.running import Resources
+from embedtool.settings.base import Options
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 
 
 def save(folder: Folder, output: Path) -> None:
     """The copy has the same bytes, its manifest included."""
-    with run.start(folder.kind, Inputs(folder=folder), output, Resources()) as job:
+    with run.start(folder.kind, Inputs(folder=folder), output, Options()) as job:
         draft = job.draft()
         copy_files(folder, draft)
         job.publish_as(draft, replace(folder.manifest))

@@ -22,6 +22,16 @@ def shown(chosen: Display | None) -> Iterator[None]:
         display.reset(before)
 
 
+@contextmanager
+def bar(label: str, total: float | None, unit: str) -> Iterator[Advance]:
+    """A display for a terminal or a notebook."""
+    from tqdm.auto import tqdm
+
+    layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} {unit} [{elapsed}<{remaining}]" if total else None
+    with tqdm(desc=label, total=total, unit=unit, unit_scale=not total, leave=False, bar_format=layout) as shown:
+        yield lambda done: shown.update(min(done, total - shown.n) if total else done)
+
+
 def stage(label: str, total: float | None, unit: str) -> AbstractContextManager[Advance]:
     """A block of work, which is given a function to call with each amount that it finishes."""
     chosen = display.get()

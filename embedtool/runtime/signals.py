@@ -37,12 +37,12 @@ def install() -> None:
 
 
 @contextmanager
-def held() -> Iterator[list[int]]:
+def held() -> Iterator[None]:
     """Put off the handlers of `install` until the block ends."""
     received: list[int] = []
     _state.holds.append(received)
     try:
-        yield received
+        yield
     finally:
         _state.holds.pop()
     if received:

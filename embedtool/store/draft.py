@@ -1,11 +1,12 @@
 """Writing a folder that nobody reads yet. Large files are written by tasks, so none passes through the caller."""
 
+import errno
 import io
 import math
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,7 +15,9 @@ from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.mapped import Region, region_of
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import Stash, require_disk
+from embedtool.settings.base import Record
 from embedtool.store import manifest
+from embedtool.store.audience import EVERYONE, Audience
 from embedtool.store.folder import digest
 
 _HEADER_BYTES = 128  # what NumPy pads the header of each of our arrays to, which lets it be written last
@@ -34,10 +37,11 @@ class Rows(NamedTuple):
 
 
 class Draft:
-    def __init__(self, path: Path, engine: Engine) -> None:
+    def __init__(self, path: Path, engine: Engine, audience: Audience = EVERYONE) -> None:
         self.path, self._engine = path.absolute(), engine
-        self._files: dict[str, dict[str, Any]] = {}
-        path.mkdir()
+        self._files: dict[str, Record] = {}
+        path.mkdir(audience.mode)
+        audience.restrict(path)
 
     def _start(self, name: str) -> Path:
         path = self.path / name
@@ -100,7 +104,7 @@ class Draft:
         paths = self._start(indices), self._start(data)
         rows = entries = 0
 
-        def writes(offsets: io.BufferedWriter) -> Iterator[tuple[Any, ...]]:
+        def writes(offsets: io.BufferedWriter) -> Iterator[tuple[Stash, tuple[Path, Path], int]]:
             nonlocal rows, entries
             for lengths, stash in parts:
                 offsets.write((entries + np.cumsum(lengths, dtype=np.int64)).data)
@@ -116,10 +120,18 @@ class Draft:
         self._describe(data, (entries,), np.float32)
         return entries
 
+    def hashed_files(self, *, durable: bool = True) -> dict[str, Record]:
+        """The manifest's entry for each file, none of which may change after this."""
+        fresh = [name for name, about in self._files.items() if "bytes" not in about]
+        fresh.sort(key=lambda name: -(self.path / name).stat().st_size)  # so that no large one is begun last
+        sealed = self._engine.run(_seal_file, [(self.path / name, durable) for name in fresh])
+        for name, about in zip(fresh, sealed, strict=True):
+            self._files[name] |= about
+        return dict(sorted(self._files.items()))
+
     def seal(self, about: manifest.Manifest, *, durable: bool = True) -> None:
         """Hash every file and write the manifest, last. A durable folder has reached the disk when this returns."""
-        sealed = self._engine.run(_seal_file, [(self.path / name, durable) for name in self._files])
-        about.files = {name: own | more for (name, own), more in sorted(zip(self._files.items(), sealed, strict=True))}
+        about.files = self.hashed_files(durable=durable)
         (self.path / manifest.NAME).write_text(about.dumps(), "utf-8")
         if durable:
             for path in [self.path / manifest.NAME, *{(self.path / name).parent for name in self._files}, self.path]:
@@ -130,6 +142,9 @@ def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shared file systems cannot sync a folder
+            raise
     finally:
         os.close(descriptor)
 
@@ -144,7 +159,7 @@ def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stas
     return entries
 
 
-def _seal_file(path: Path, durable: bool) -> dict[str, Any]:
+def _seal_file(path: Path, durable: bool) -> Record:
     size = path.stat().st_size
     hashed = digest(Region(path, 0, (size,), np.uint8).read())
     if durable:

@@ -19,8 +19,8 @@ from embedtool.runtime.forks import Cached, cached_property
 from embedtool.runtime.mapped import FileMap
 from embedtool.runtime.matrix import Matrix
 from embedtool.store import manifest
+from embedtool.store.audience import restrictions_on
 
-MODEL_KINDS = ("glove", "lsa", "plsa", "lda", "vectors")
 _CHUNK = 2**22
 _parsing = threading.Lock()  # NumPy reads a header with Python's parser, which in 3.11 is not safe across threads
 
@@ -46,6 +46,9 @@ class Folder(Cached):
             raise EmbedtoolError(f"{path} {'is not a folder' if self.path.exists() else 'does not exist'}")
         while not self._open():
             pass
+        # What a result made from this folder must know of it. A folder that was never saved takes both from its inputs.
+        self.restrictions = restrictions_on(self.path / name for name in (manifest.NAME, *self._content))
+        self.places = [self.path.absolute()]
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the files themselves, so it too outlives the folder. They are checked again at first use."""
@@ -96,7 +99,7 @@ class Folder(Cached):
 
     def has(self, name: str) -> bool:
         """Whether there is a file or a subfolder of this name."""
-        return any(file == name or file.startswith(name + "/") for file in self._content)
+        return any(file == name or file.startswith(name + "/") for file in self.manifest.files)
 
     def verify(self, *names: str) -> None:
         """Check files against their hashes."""

@@ -1,6 +1,7 @@
 """manifest.json: what a folder is, how it was made, and every file that belongs to it."""
 
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -42,6 +43,15 @@ def parse(content: bytes, folder: Path) -> Manifest:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise EmbedtoolError(f"{folder / NAME} is damaged, or is not embedtool's")
+
+
+def read(folder: Path) -> Manifest:
+    return parse((folder / NAME).read_bytes(), folder)
+
+
+def files_at(path: Path) -> list[Path]:
+    """The files of an embedtool folder, or else the path itself."""
+    return list(path.rglob("*")) if os.path.isfile(path / NAME) else [path]  # noqa: PTH113 (it takes overlong names)
 
 
 def _well_formed(manifest: Manifest) -> bool:

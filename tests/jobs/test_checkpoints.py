@@ -1,16 +1,23 @@
 import errno
+import json
 import resource
 import shutil
 import signal
+import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import embedtool
 from embedtool.errors import Interrupted
 from embedtool.jobs.checkpoints import Checkpointer
 from embedtool.jobs.run import Run
+from embedtool.models import tiling
+from embedtool.models.iterative import Iterative
+from embedtool.runtime.engine import Engine
 from embedtool.store.draft import Draft
+from embedtool.store.folder import digest
 from tests.jobs.processes import ITERATIVE, background, everything, limited, names, once
 from tests.support import arrays, manifest, planted_text, write
 
@@ -43,9 +50,10 @@ def small(planted):
 
 
 @pytest.mark.parametrize("model", [*ITERATIVE.values(), ["train-lda", "--topics", 400]], ids=[*ITERATIVE, "lda-sparse"])
-def test_resuming_in_mid_epoch_gives_the_same_bytes(cli, stopped, large, model):
+def test_resuming_in_mid_epoch_gives_the_same_bytes(cli, stopped, large, monkeypatch, model):
     command = [*model, large, "--iterations", 5, "--resume"]
     cli(*command, "-o", "whole", "--threads", 1)
+    monkeypatch.setattr(Engine, "step_seconds", 1e-4)
     assert stopped(*command, "--threads", 4)["diagonals"]
     stopped(*command, "--threads", 2, "--memory", "260M", after=5)
     assert "resuming after" in cli(*command, "-o", "out", "--threads", 3).err
@@ -55,7 +63,12 @@ def test_resuming_in_mid_epoch_gives_the_same_bytes(cli, stopped, large, model):
 
 @pytest.mark.parametrize(
     ("kind", "number", "iterations"),
-    [("glove", signal.SIGKILL, 40), ("plsa", signal.SIGINT, 100), ("lda", signal.SIGTERM, 100)],
+    [
+        ("glove", signal.SIGKILL, 40),
+        ("plsa", signal.SIGINT, 100),
+        ("lda", signal.SIGTERM, 100),
+        ("lda", signal.SIGHUP, 100),
+    ],
 )
 def test_a_real_signal_loses_neither_the_old_model_nor_the_progress(cli, large, kind, number, iterations):
     command = [*ITERATIVE[kind], large, "--iterations", iterations, "--resume"]
@@ -121,6 +134,55 @@ def test_a_changed_corpus_starts_afresh_and_no_checkpoint_is_overwritten(cli, st
     assert names(Path()) == ["in.txt", "out", "out.checkpoint.1", "out.checkpoint.2"]
 
 
+def test_only_the_two_latest_checkpoints_are_set_aside_and_nothing_else_is_deleted(cli, stopped, small):
+    write("out.checkpoint.1/notes.txt", "mine")
+    for seed in range(5):
+        stopped(*small, "--seed", seed, after=1)
+    assert [manifest(place)["settings"]["seed"] for place in ("out.checkpoint.2", "out.checkpoint.3")] == [2, 3]
+    assert names(Path()) == ["out.checkpoint", *(f"out.checkpoint.{number}" for number in (1, 2, 3))]
+
+
+@pytest.mark.parametrize("change", ["blocks", "array", "position"])
+def test_a_checkpoint_that_does_not_fit_the_layout_is_set_aside(cli, stopped, small, monkeypatch, change):
+    stopped(*small)
+    about = manifest(CHECKPOINT)
+    if change == "blocks":
+        monkeypatch.setattr(tiling, "block_count", lambda *_: 16)
+    elif change == "position":
+        about["summary"]["diagonals"] = 999
+    else:
+        np.save(file := max(CHECKPOINT.glob("*.npy"), key=lambda path: path.stat().st_size), np.zeros((1, 1), "u2"))
+        about["files"][file.name] |= {"bytes": file.stat().st_size, "xxh3_128": digest(np.fromfile(file, "u1"))}
+    write(CHECKPOINT / "manifest.json", json.dumps(about))
+    assert "does not fit this run's layout" in cli(*small, "--resume", "-o", "out").err
+
+
+def test_a_checkpoint_is_as_private_as_its_input(cli, stopped):
+    write("in.txt", planted_text(50)).chmod(0o600)
+    stopped("train-glove", "in.txt", "--dim", 8)
+    assert not CHECKPOINT.stat().st_mode & 0o077
+
+
+def test_in_python_an_interrupt_saves_a_checkpoint_without_a_handler(cli, planted, monkeypatch):
+    settings = {"topics": 5, "iterations": 300, "resume": True}
+    steps, handlers = Iterative.steps, []
+
+    def interrupted_steps(model):
+        for done in steps(model):
+            if done == 2:
+                handlers.append(signal.getsignal(signal.SIGINT))
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            yield done
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Iterative, "steps", interrupted_steps)
+        embedtool.train_lda(planted / "planted.counts", output="out", **settings)
+    assert (names(Path()), handlers) == (["out.checkpoint"], [signal.default_int_handler])
+    for output in ("out", "whole"):
+        embedtool.train_lda(planted / "planted.counts", output=output, **settings)
+    assert arrays("out") == arrays("whole")
+
+
 @pytest.mark.parametrize("keep_size", [False, True])
 def test_a_damaged_checkpoint_is_set_aside(cli, stopped, small, keep_size):
     stopped(*small)
@@ -134,12 +196,12 @@ def test_a_full_disk_costs_neither_the_last_checkpoint_nor_the_run(cli, stopped,
     stopped(*small)
     saved, seal = everything(CHECKPOINT), Draft.seal
 
-    def seal_unless_checkpoint(draft, about):
+    def seal_unless_checkpoint(draft, about, **options):
         assert everything(CHECKPOINT) == saved
         assert len(list(draft.path.parent.glob("draft-*"))) == 1
         if about.kind == "checkpoint":
             raise OSError(errno.ENOSPC, "No space left on device")
-        seal(draft, about)
+        seal(draft, about, **options)
 
     monkeypatch.setattr(Draft, "seal", seal_unless_checkpoint)
     warnings = cli(*small, "--resume", "--checkpoint-every", 0, "-o", "out").err
