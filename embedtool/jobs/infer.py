@@ -7,14 +7,17 @@ import numpy as np
 
 from embedtool.counting import matrices
 from embedtool.counting.corpus import Corpus
+from embedtool.counting.interner import as_lines
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import count, run
 from embedtool.jobs.inputs import Inputs
 from embedtool.jobs.pipeline import Pipeline
+from embedtool.kernels.tokens import UNKNOWN
 from embedtool.models.fitted import Embedder, FittedModel
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
+from embedtool.search.index import open_words
 from embedtool.settings.base import Options
 from embedtool.settings.running import Resources
 from embedtool.store.draft import Draft
@@ -35,13 +38,13 @@ def infer(model: FittedModel, inputs: Inputs, output: run.Destination, options: 
     with run.start("inferred", inputs, output, options[Resources]) as job:
         engine, draft, words = job.engine, job.draft(), len(model.words)
         engine.space.reserve(4 * words * (model.dimensions + 16), f"a model of {words:,} words")
-        corpus = count.read_corpus(draft, engine, sources, replace(pipeline, frozen=_words_seen(model)))
+        corpus = count.read_corpus(draft, engine, sources, replace(pipeline, frozen=None))
         if not corpus.documents:
             raise EmbedtoolError(f"{count.named(sources)} is empty")
-        counted = Draft(engine.space.directory / "counts", engine)
-        counted.stream_matrix("documents", matrices.document_rows(corpus, np.arange(words)))
+        counted, trained = Draft(engine.space.directory / "counts", engine), corpus.find(as_lines(model.words))
+        counted.stream_matrix("documents", matrices.document_rows(corpus, trained))
         counted.seal(Manifest("counts"), durable=False)
-        summary = count.describe(corpus) | _rates(corpus, words)
+        summary = count.describe(corpus) | _rates(engine, model, corpus, trained)
         corpus.discard()
 
         counts = Folder(counted.path, engine).matrix("documents", words)
@@ -62,16 +65,14 @@ def infer(model: FittedModel, inputs: Inputs, output: run.Destination, options: 
     return folder
 
 
-def _words_seen(model: FittedModel) -> list[str]:
-    """The model's words, then all those of its corpus that it has a record of. Repeats get no row of their own."""
-    lists = filter(model.folder.has, ("index/vocab.txt", "index/rare/vocab.txt"))
-    return [*model.words, *(word for name in lists for word in model.folder.lines(name))]
-
-
-def _rates(corpus: Corpus, words: int) -> dict[str, float]:
+def _rates(engine: Engine, model: FittedModel, corpus: Corpus, trained: np.ndarray) -> dict[str, float]:
     """The shares of tokens that are new to the model, and that it has seen but was not trained on."""
-    seen, filtered, tokens = int(corpus.counts.sum()), int(corpus.counts[words:].sum()), max(corpus.tokens, 1)
-    return {"unknown_rate": (corpus.tokens - seen) / tokens, "filtered_rate": filtered / tokens}
+    seen = known = int(corpus.counts_of(trained).sum())
+    if model.folder.has("index"):
+        numbers = open_words(model.folder, engine).find_census(corpus)
+        seen = int(corpus.counts[numbers != UNKNOWN].sum())
+    tokens = max(corpus.tokens, 1)
+    return {"unknown_rate": (corpus.tokens - seen) / tokens, "filtered_rate": (seen - known) / tokens}
 
 
 def _embed(engine: Engine, embedder: Embedder, counts: Matrix, out: np.ndarray) -> None:

@@ -1,78 +1,86 @@
-"""index/: the counts of all words, even those left out of training, for the plain tf-idf cosine.
-
-Its columns are the words of the counts folder, followed by the rare words if those were kept.
-"""
+"""index/: the counts of all words, even those left out of training, by document and by word."""
 
 import numpy as np
 
-from embedtool.kernels.lanes import WIDTH
-from embedtool.kernels.sparse import tf_products, tfidf_squares
-from embedtool.linalg.ranking import inverse
 from embedtool.linalg.selection import Selection
-from embedtool.linalg.weighting import Weighting, inverse_document_frequency
+from embedtool.linalg.weighting import inverse_document_frequency
 from embedtool.runtime.engine import Engine
+from embedtool.runtime.forks import cached_property
 from embedtool.runtime.matrix import Matrix
+from embedtool.search.postings import Create, Part, invert
+from embedtool.search.words import IndexWords, RareWords
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 
-_STOP_WORD_WEIGHT = 0.1  # enough to rank by when a query has no other word
+POSTINGS, TOKENS, STOP_WORDS = "index/postings", "index/tokens.npy", "index/is_stop_word.npy"
+_BYTES_PER_WORD = 64  # its hash, its place in a table, and their sorting
 
 
 def save(draft: Draft, engine: Engine, counts: Folder, documents: Selection, is_stop_word: np.ndarray) -> None:
-    parts = {"": documents}
-    if counts.has("rare"):
-        rare = counts.matrix("rare", counts.line_count("rare/vocab.txt"), documents.matrix.rows)
-        parts["/rare"] = Selection.of(engine, rare)
-    filled = int(np.count_nonzero(sum(part.row_entries for part in parts.values())))
-    squares = np.zeros(documents.matrix.rows, np.float32)
-    for name, part in parts.items():
-        idf = inverse_document_frequency(part.column_entries, filled).astype(np.float32)
-        if part is documents:
-            idf[is_stop_word] *= _STOP_WORD_WEIGHT
-        draft.save_content(f"index{name}/vocab.txt", counts.content(f"{name}/vocab.txt".lstrip("/")))
-        draft.save_matrix(f"index{name}", part.matrix)
-        draft.save(f"index{name}/idf.npy", idf)
-        shared = engine.space.share(idf)
-        calls = [(part.matrix.part(rows), shared) for rows in part.matrix.spans(2**21)]
-        squares += np.concatenate(engine.run(_squares, calls))
-    draft.save("index/lengths.npy", np.sqrt(squares))
+    """Write the index of a counts folder."""
+    draft.save_content("index/vocab.txt", counts.content("vocab.txt"))
+    draft.save_matrix("index", documents.matrix)
+    draft.save(STOP_WORDS, is_stop_word)
+    rare, places = RareWords.of(engine, counts, "rare")
+    rare.save(draft)
+
+    def create(name: str, shape: tuple[int, ...], dtype: type) -> np.ndarray:
+        return draft.create(f"{POSTINGS}/{name}.npy", shape, dtype)
+
+    draft.save(TOKENS, invert_with_rare(engine, documents.matrix, counts, "rare", places, create)[1])
 
 
-def _squares(matrix: Matrix, idf: np.ndarray) -> np.ndarray:
-    out = np.empty(matrix.rows, np.float32)
-    tfidf_squares(*matrix.arrays, idf, out)
-    return out
+def invert_with_rare(
+    engine: Engine, common: Matrix, folder: Folder, rare: str, places: np.ndarray, create: Create
+) -> tuple[Matrix, np.ndarray]:
+    """The postings of the common words, then those of the folder's matrix `rare`, whose columns go to `places`."""
+    parts = [Part(common, np.arange(common.columns, dtype=np.int32))]
+    if len(places):
+        parts.append(Part(folder.matrix(rare, len(places), common.rows), common.columns + places))
+    return invert(engine, parts, common.columns + len(places), create)
+
+
+def open_words(folder: Folder, engine: Engine) -> IndexWords:
+    lists = [name for name in ("index/vocab.txt", "index/rare/vocab.txt") if folder.has(name)]
+    words = sum(map(folder.line_count, lists))
+    engine.space.reserve(_BYTES_PER_WORD * words, f"an index of {words:,} words")
+    return IndexWords(folder, engine)
 
 
 class WordIndex:
-    def __init__(self, model: Folder, documents: int) -> None:
-        names = ["index", "index/rare"] if model.has("index/rare") else ["index"]
-        sizes = {name: model.line_count(f"{name}/vocab.txt") for name in names}
-        self.words = b"".join(model.content(f"{name}/vocab.txt").tobytes() for name in names)
-        self._matrices = [model.matrix(name, size, documents) for name, size in sizes.items()]
-        self._starts = np.cumsum([0, *sizes.values()])[:-1]
-        idf = [model.array(f"{name}/idf.npy", np.float32, (size,)) for name, size in sizes.items()]
-        self._weighting = Weighting.stored("tfidf", np.concatenate(idf).astype(float))
-        self._inverse_lengths = inverse(model.array("index/lengths.npy", np.float32, (documents,)))
-        self.empty = self._inverse_lengths == 0
+    """`postings` is words x documents, and `tokens` has each document's length."""
+
+    def __init__(self, folder: Folder, documents: int, engine: Engine) -> None:
+        self._folder, self.documents, self.words = folder, documents, open_words(folder, engine)
+        if folder.has(POSTINGS):
+            self.postings = folder.matrix(POSTINGS, documents, len(self.words))
+            self.tokens = folder.array(TOKENS, np.float32, (documents,))
+            self.is_stop_word = folder.array(STOP_WORDS, bool, (self.words.readable,))
+        else:
+            self._open_format_1(engine)
+
+    def _open_format_1(self, engine: Engine) -> None:
+        """Those folders have counts by document only, and tell a stop word by its idf, which is a tenth of its due."""
+
+        def create(_name: str, shape: tuple[int, ...], dtype: type) -> np.ndarray:
+            return engine.space.array(shape, dtype)
+
+        self.postings, self.tokens = invert_with_rare(
+            engine, self.by_document, self._folder, "index/rare", self.words.rare_places, create
+        )
+        holders = np.diff(self.postings.indptr[: self.words.readable + 1])
+        due = inverse_document_frequency(holders, int(np.count_nonzero(self.tokens)))
+        self.is_stop_word = self._folder.array("index/idf.npy", np.float32, due.shape) < due / 2
+
+    @cached_property
+    def by_document(self) -> Matrix:
+        """Documents x readable words."""
+        return self._folder.matrix("index", self.words.readable, self.documents)
 
     def document(self, row: int) -> Matrix:
-        """A document's counts, to use as a query."""
-        rows = [matrix.part(slice(row, row + 1)).compact() for matrix in self._matrices]
-        indices = np.concatenate([part.indices + start for part, start in zip(rows, self._starts, strict=True)])
-        data = np.concatenate([part.data for part in rows])
-        return Matrix(np.array([0, len(data)]), indices.astype(np.int32), data, len(self._weighting.weights))
-
-    def cosines(self, queries: Matrix) -> np.ndarray:
-        """The tf-idf cosines of up to WIDTH queries, given as counts, with every document, in one pass over them."""
-        weighted = self._weighting.apply(queries)
-        words, places = np.unique(weighted.indices, return_inverse=True)
-        slots, table = np.zeros(queries.columns, np.int32), np.zeros((len(words) + 1, WIDTH), np.float32)
-        slots[words] = 1 + np.arange(len(words))
-        table[1 + places, weighted.row_numbers()] = weighted.data * self._weighting.weights[weighted.indices]
-        products = np.zeros((queries.rows, len(self.empty)), np.float32)
-        for matrix, own_slots in zip(self._matrices, np.split(slots, self._starts[1:]), strict=True):
-            if own_slots.any():
-                tf_products(*matrix.arrays, own_slots, table, products)
-        products *= self._inverse_lengths
-        return products
+        """A document's counts, to use as a query. Its rare words are looked for in their postings."""
+        indptr, documents, counts, _ = self.postings
+        own, first = self.by_document.part(slice(row, row + 1)).compact(), indptr[self.words.readable]
+        rare = first + np.flatnonzero(documents[first:] == row)
+        words = np.append(own.indices, np.searchsorted(indptr, rare, "right") - 1).astype(np.int32)
+        return Matrix(np.array([0, len(words)]), words, np.append(own.data, counts[rare]), len(self.words))

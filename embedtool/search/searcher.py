@@ -1,25 +1,41 @@
-"""Finding documents: the cosine in the latent space, mixed with the plain tf-idf cosine, as Hofmann (1999) did."""
+"""Finding a model's documents: from texts to queries, and from queries to hits, in batches that threads share."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from embedtool.counting.lexicon import Lexicon
-from embedtool.errors import EmbedtoolError
-from embedtool.kernels.lanes import WIDTH
-from embedtool.linalg.ranking import best, inverse_lengths
-from embedtool.runtime.engine import spans
-from embedtool.runtime.matrix import Matrix
+from embedtool.errors import EmbedtoolError, SettingError
+from embedtool.models.fitted import FittedModel
+from embedtool.runtime import machine
+from embedtool.runtime.engine import Engine, spans
+from embedtool.runtime.forks import cached_property
+from embedtool.runtime.workspace import Workspace
+from embedtool.search import candidates
+from embedtool.search.bm25 import Bm25
+from embedtool.search.candidates import Queries, Ranked
+from embedtool.search.heap import highest
+from embedtool.search.ids import DocumentIds
 from embedtool.search.index import WordIndex
-
-if TYPE_CHECKING:
-    from embedtool.models.fitted import FittedModel
+from embedtool.search.queries import QueryReader
+from embedtool.settings.running import Resources
+from embedtool.settings.search import LATENT_WEIGHT
 
 log = logging.getLogger(__name__)
-_FEEDBACK_DOCUMENTS = 3
-_CELLS_AT_ONCE, _SCORES_AT_ONCE = 2**18, 2**23
+Result = TypeVar("Result")
+
+NO_KNOWN_WORD = "the query has no word that the model knows; try other words"
+_LEAST_POOL, _POOL_PER_HIT = 100, 4  # candidates by BM25
+_SCANNED_PER_CANDIDATE = 32  # documents that can be scored in order for the price of fetching one
+_BATCH_CELLS = 2**19  # of a batch's largest array; fixed, since BLAS's last digits depend on the batch's size
+_BYTES_PER_CELL = 32  # a task holds up to eight such arrays at once
+_MOST_QUERIES = 128
+_BYTES_PER_DOCUMENT = 24  # its norm, the place of its id, and their making
+_UNKNOWN_SHOWN = 30
 
 
 class Hit(NamedTuple):
@@ -28,88 +44,161 @@ class Hit(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, model: "FittedModel") -> None:
-        self._model, self._vectors = model, model.doc_vectors
-        self._inverse_lengths = (model.doc_lengths > 0) * (
-            np.float32(1) if model.has_topics else inverse_lengths(self._vectors)
-        )
-        self._index = WordIndex(model.folder, len(self._vectors)) if model.folder.has("index") else None
-        self._empty = np.flatnonzero(self._index.empty if self._index else model.doc_lengths == 0)
-        self._lexicon = (
-            Lexicon(model.tokenizer, model.folder.phrases, self._index.words) if self._index else model.lexicon
-        )
+    """With an `engine`, the searcher keeps to that engine's memory, and must not outlive it."""
 
-    def scores(
-        self, queries: Sequence[str], latent_weight: float | None = None, level: int = logging.WARNING
-    ) -> Iterator[np.ndarray | None]:
-        """Every document's score for each query, or None if no word is known. Unknown words are logged at `level`."""
-        counts, unknown = self._lexicon.count(queries)
-        if unknown:
-            more = f" and {len(unknown) - 30:,} more" if len(unknown) > 30 else ""
-            log.log(level, "the model does not know: %s%s", ", ".join(unknown[:30]), more)
-        for batch in spans(len(queries), min(max(_SCORES_AT_ONCE // len(self._vectors), 1), WIDTH)):
-            trained, words = self._model.lexicon.count(queries[batch])[0], counts.part(batch)
-            vectors = self._model.embedder(trained) * (np.diff(trained.indptr) > 0)[:, None]
-            scores = self._mixed(vectors, words, latent_weight, feedback=True)
-            yield from (row if known else None for row, known in zip(scores, np.diff(words.indptr), strict=True))
+    def __init__(self, model: FittedModel, engine: Engine | None = None) -> None:
+        self.model, self._vectors, self._is_trained = model, model.doc_vectors, model.doc_lengths > 0
+        folder, documents = model.folder, len(self._vectors)
+        with nullcontext(engine) if engine else _engine_in_memory(None) as opener:
+            self._space = opener.space
+            needed = 2 * len(folder.content("doc_ids.txt")) + _BYTES_PER_DOCUMENT * documents
+            self._space.reserve(needed + 2 * model.word_vectors.nbytes, f"searching {documents:,} documents")
+            self.index = WordIndex(folder, documents, opener) if folder.has("index") else None
+        self.ids, self.reader = DocumentIds(folder), QueryReader(model, self.index)
+        self._bm25 = Bm25(self.index) if self.index else None
 
-    def scores_like(self, doc_id: str, latent_weight: float | None = None) -> np.ndarray:
-        row = self._row(doc_id)
-        query = self._index.document(row) if self._index else None
-        if not self._inverse_lengths[row] and not (query and query.entries):
+    def search(self, text: str, top: int, latent_weight: float | None) -> list[Hit]:
+        ((hits,),) = map(self.hits_of, self.rank([text], top, latent_weight))
+        if not hits:
+            raise EmbedtoolError(NO_KNOWN_WORD)
+        return hits
+
+    def search_many(
+        self, texts: Sequence[str], top: int, latent_weight: float | None, threads: int | None
+    ) -> list[list[Hit]]:
+        """The hits of each text; none if it has no known word."""
+        with _engine_in_memory(threads) as engine:
+            return [hits for ranked in self.rank(texts, top, latent_weight, engine) for hits in self.hits_of(ranked)]
+
+    def like(self, doc_id: str, top: int, latent_weight: float | None) -> list[Hit]:
+        return self.hits_of(self.rank_like(doc_id, top, latent_weight))[0]
+
+    def hits_of(self, ranked: Ranked) -> list[list[Hit]]:
+        found = ranked.scores > -np.inf
+        hits = list(map(Hit, self.ids.names(ranked.rows[found]), ranked.scores[found].tolist()))
+        ends = found.sum(1).cumsum().tolist()
+        return [hits[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
+
+    def rank(
+        self,
+        texts: Sequence[str],
+        top: int,
+        latent_weight: float | None,
+        engine: Engine | None = None,
+        level: int = logging.WARNING,
+    ) -> Iterator[Ranked]:
+        """The rankings of consecutive batches of texts. Unknown words are logged at `level`."""
+        weight = self._weight(latent_weight)
+        return self._in_batches(*self._ranker(top, weight), texts, weight, engine, level)
+
+    def rank_like(self, doc_id: str, top: int, latent_weight: float | None) -> Ranked:
+        weight = self._weight(latent_weight)
+        return self._ranker(top, weight)[0](self.query_like(doc_id, weight))
+
+    def score_all(
+        self, texts: Sequence[str], latent_weight: float | None, engine: Engine | None
+    ) -> Iterator[np.ndarray]:
+        """Every document's score, as texts x documents, for consecutive batches of texts."""
+        weight = self._weight(latent_weight)
+        return self._in_batches(self._scorer(), len(self.ids), texts, weight, engine, logging.DEBUG)
+
+    def queries(self, texts: Sequence[str], weight: float) -> tuple[Queries, list[str]]:
+        """The texts as queries, and their unknown words."""
+        counts, trained, unknown = self.reader.read(texts)
+        directions = self.reader.directions(trained) if weight else np.zeros((len(texts), 1), np.float32)
+        return Queries.of(self._bm25.weigh(counts) if self._bm25 else counts, directions, weight), unknown
+
+    def query_like(self, doc_id: str, weight: float) -> Queries:
+        if len(rows := self.ids.rows(doc_id)) != 1:
+            problem = f"{len(rows)} documents have" if rows else "no document has"
+            raise EmbedtoolError(f"{problem} the id {doc_id}; ids are as in doc_ids.txt, such as {self.ids[0]}")
+        if rows[0] in self._empty:
             raise EmbedtoolError(f"the document {doc_id} has no known word, so nothing is like it")
-        vectors = self._vectors[row : row + 1] * (self._inverse_lengths[row] > 0)
-        (scores,) = self._mixed(vectors, query, latent_weight, feedback=False)
-        scores[row] = -np.inf
-        return scores
+        words = self._bm25.weigh_document(rows[0]) if self._bm25 else self.reader.read([""]).indexed
+        return Queries.of(words, self._directions_of(np.array(rows)), weight, like=rows[0])
 
-    def _row(self, doc_id: str) -> int:
-        ids = self._model.doc_ids
-        if (count := ids.count(doc_id)) != 1:
-            problem = f"{count} documents have" if count else "no document has"
-            raise EmbedtoolError(f"{problem} the id {doc_id}; ids are as in doc_ids.txt, such as {ids[0]}")
-        return ids.index(doc_id)
-
-    def _mixed(self, vectors: np.ndarray, words: Matrix | None, asked: float | None, *, feedback: bool) -> np.ndarray:
-        """Queries x documents. A query whose latent vector is zeros is scored by its words alone."""
-        weights = (self._latent_weight(asked) * vectors.any(1, keepdims=True)).astype(np.float32)
-        if self._index and words is not None and weights.min() < 1:
-            scores = self._index.cosines(words)
-            scores *= 1 - weights
-        else:
-            scores = np.zeros((len(vectors), len(self._vectors)), np.float32)
-        if weights.any():
-            directions = self._model.directions(vectors)
-            if feedback:
-                directions = self._fed_back(directions, scores + self._cosines(weights * directions))
-            scores += self._cosines(weights * directions)
-        scores[:, self._empty] = -1  # after every document that has words
-        return scores
-
-    def _fed_back(self, directions: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """Each query moved halfway to its best few documents, which say more than it can."""
-        scores[:, self._inverse_lengths == 0] = -np.inf
-        centres = np.array(
-            [self._model.directions(self._vectors[best(row, _FEEDBACK_DOCUMENTS)]).sum(0) for row in scores]
-        )
-        return (directions + centres * inverse_lengths(centres)[:, None]) / 2
-
-    def _latent_weight(self, asked: float | None) -> float:
+    def _weight(self, asked: float | None) -> float:
         if asked is None:
-            return self._model.latent_weight if self._index else 1.0
+            return LATENT_WEIGHT if self.index else 1.0
         if not 0 <= asked <= 1:
-            raise ValueError(f"latent_weight must be from 0 to 1, not {asked}")
-        if asked < 1 and not self._index:
-            raise EmbedtoolError(f"{self._model.folder.path} was trained with --no-index, so --latent-weight must be 1")
+            raise SettingError(f"latent_weight must be from 0 to 1, not {asked}")
+        if asked < 1 and not self.index:
+            raise EmbedtoolError(f"{self.model.folder.path} was trained with --no-index, so --latent-weight must be 1")
         return asked
 
-    def _cosines(self, directions: np.ndarray) -> np.ndarray:
-        products = np.empty((len(directions), len(self._vectors)), np.float32)
-        for rows in spans(len(self._vectors), _CELLS_AT_ONCE // directions.shape[1]):
-            block = self._model.comparable(self._vectors[rows])
-            products[:, rows] = (block @ directions.T).T * self._inverse_lengths[rows]
-        return products
+    def _ranker(self, top: int, weight: float) -> tuple[Callable[[Queries], Ranked], int]:
+        """The quickest way to rank that suits the weight, and the cells that it takes for a query."""
+        if top < 1:
+            raise SettingError(f"top must be at least 1, not {top}")
+        top, pool = min(top, len(self.ids)), max(_LEAST_POOL, _POOL_PER_HIT * top)
+        if self._bm25 and weight == 0:
+            return partial(candidates.by_words, self._bm25, top), top
+        # Where the model leads, the best documents need not be near the top by their words.
+        if self._bm25 and weight <= LATENT_WEIGHT and pool * _SCANNED_PER_CANDIDATE < len(self.ids):
+            ranker = partial(candidates.among_candidates, self._bm25, self._directions_of, top, pool)
+            return ranker, pool * self._vectors.shape[1]
+        scorer = self._scorer()
+        return lambda queries: Ranked(*highest(scorer(queries), top)), len(self.ids)
 
-    def hits(self, scores: np.ndarray, top: int) -> list[Hit]:
-        rows, ids = best(scores, top), self._model.doc_ids
-        return [Hit(ids[row], score) for row, score in zip(rows.tolist(), scores[rows].tolist(), strict=True)]
+    def _scorer(self) -> Callable[[Queries], np.ndarray]:
+        return partial(candidates.score_all, self._bm25, self._all_directions, self._empty)
+
+    def _in_batches(
+        self,
+        answer: Callable[[Queries], Result],
+        cells: int,
+        texts: Sequence[str],
+        weight: float,
+        engine: Engine | None,
+        level: int,
+    ) -> Iterator[Result]:
+        def task(batch: Sequence[str]) -> tuple[Result, list[str]]:
+            queries, unknown = self.queries(batch, weight)
+            return answer(queries), unknown
+
+        size = min(max(_BATCH_CELLS // cells, 1), _MOST_QUERIES, len(texts))
+        batches, unknown = [texts[span] for span in spans(len(texts), size)], dict[str, None]()
+        with engine.space.reservations() if engine else nullcontext():
+            if engine:
+                running = min(engine.workers, len(batches))
+                beyond_their_share = running * (_BYTES_PER_CELL * size * cells - 2 * engine.space.task_bytes)
+                engine.space.reserve(max(beyond_their_share, 0), f"searching with --threads {running}")
+            for result, words in engine.map(task, zip(batches)) if engine else map(task, batches):
+                unknown |= dict.fromkeys(words)
+                yield result
+        if unknown:
+            more = f" and {len(unknown) - _UNKNOWN_SHOWN:,} more" if len(unknown) > _UNKNOWN_SHOWN else ""
+            log.log(level, "the model does not know: %s%s", ", ".join([*unknown][:_UNKNOWN_SHOWN]), more)
+
+    def _directions_of(self, rows: np.ndarray) -> np.ndarray:
+        flat = rows.ravel()
+        directions = self.model.directions(self._vectors.take(flat, 0))
+        directions[~self._is_trained[flat]] = 0
+        return directions.reshape(*rows.shape, -1)
+
+    @cached_property
+    def _all_directions(self) -> np.ndarray:
+        directions = self._space.array(self._vectors.shape)
+        for rows in spans(len(directions), _BATCH_CELLS // directions.shape[1]):
+            directions[rows] = self._directions_of(np.arange(rows.start, rows.stop))
+        return directions
+
+    @cached_property
+    def _empty(self) -> np.ndarray:
+        return np.flatnonzero(self.index.tokens == 0 if self.index else ~self._is_trained)
+
+    # Until model.py has moved over.
+    def scores(self, texts: Sequence[str], latent_weight: float | None) -> Iterator[object]:
+        yield partial(self.search, texts[0], latent_weight=latent_weight)
+
+    def scores_like(self, doc_id: str, latent_weight: float | None) -> object:
+        return partial(self.like, doc_id, latent_weight=latent_weight)
+
+    def hits(self, finder: object, top: int) -> list[Hit]:
+        return finder(top)  # type: ignore[operator]
+
+
+def _engine_in_memory(threads: int | None) -> Engine:
+    """For a Python program, which has set no limit on memory, and so needs no scratch files."""
+    threads = Resources(threads=threads).threads or machine.usable_cpus()
+    return Engine(threads, Workspace(Path(), 2**62, threads))

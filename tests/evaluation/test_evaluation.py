@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from embedtool.evaluation import coherence, completion, words
-from embedtool.evaluation.retrieval import precisions
 from embedtool.runtime.matrix import Matrix
 from tests.support import lines, planted_text, write
 
@@ -148,50 +147,6 @@ def test_npmi_by_bits_is_npmi_by_sets(monkeypatch, documents, order):
     top = np.array([order[:3], order[2:5]])
     found = coherence.count_meetings(counts, np.ones(len(documents), bool), top).npmi()
     assert found == pytest.approx([plain_npmi(each, documents) for each in top.tolist()])
-
-
-@given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), min_size=1).filter(lambda rows: rows[0][1]))
-def test_precisions_follow_their_definitions(documents):
-    ranked = [relevant for _, relevant in sorted(documents, key=lambda document: -document[0])]
-    points = [(sum(ranked[:rank]), sum(ranked[:rank]) / rank) for rank, hit in enumerate(ranked, 1) if hit]
-    nine = [max(value for found, value in points if 10 * found >= tenth * len(points)) for tenth in range(1, 10)]
-    values, relevant = np.array(documents).T
-    expected = np.mean(nine), np.mean([value for _, value in points]), sum(ranked[:10]) / 10
-    assert precisions(values, np.flatnonzero(relevant).tolist()) == pytest.approx(expected)
-
-
-DOCUMENTS = ["cats purr softly", "dogs bark loudly", "cats chase dogs", "fish swim softly", "fish bark never"]
-
-
-@pytest.mark.parametrize(
-    ("corpus", "options", "name"),
-    [
-        ("docs.txt", [], "{}"),
-        ("docs.txt", [], "docs.txt:{}"),
-        ("docs.jsonl", ["--text-field", "text", "--id-field", "id"], "D{}"),
-        ("folder", [], "n{}"),
-    ],
-)
-def test_retrieval_takes_each_way_of_naming_a_document(cli, corpus, options, name):
-    write("docs.txt", "\n".join(DOCUMENTS))
-    write("docs.jsonl", "\n".join(json.dumps({"id": f"D{at}", "text": text}) for at, text in enumerate(DOCUMENTS, 1)))
-    for at, text in enumerate(DOCUMENTS, 1):
-        write(f"folder/n{at}.txt", text)
-    cli("train-lsa", corpus, *options, "--dim", 2, "--min-count", 1, "-o", "model")
-    write("queries.txt", "purr\nswim fish\nzebra\n")
-    write("qrels.txt", "".join(f"{query} 0 {name.format(at)} 1\n" for query, at in [(1, 1), (2, 5), (3, 2)]))
-    test = "model", "--queries", "queries.txt", "--qrels", "qrels.txt", "--latent-weight", 0
-    [row] = scores(cli, *test)
-    assert (row["average_precision"], row["query_coverage"]) == pytest.approx(((1 + 1 / 2 + 0) / 3, 2 / 3))
-    write("qrels.txt", f"1 0 {name.format(1)} 1\n1 0 {name.format(0)} 1\n")
-    assert "qrels.txt, line 2" in cli("evaluate", *test, status=1).err
-
-
-def test_numbers_are_refused_for_records_whose_lines_are_not_their_places(cli):
-    write("docs.csv", "\n".join(["text", *DOCUMENTS]))
-    cli("train-lsa", "docs.csv", "--dim", 2)
-    files = "--queries", write("queries.txt", "cats\n"), "--qrels", write("qrels.txt", "1 3 1\n")
-    assert "docs.csv:2" in cli("evaluate", "docs.lsa", *files, status=1).err
 
 
 def test_a_score_that_one_model_cannot_have_is_null(cli, planted):

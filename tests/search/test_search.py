@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 import embedtool
 from tests import twins
-from tests.support import lines, planted_text, write
+from tests.search import twins as search_twins
+from tests.support import lines, planted_text, spawn, write
 
 KINDS = pytest.mark.parametrize("kind", ["lsa", "plsa", "lda"])
 RARE, STOP, EMPTY = 60, 61, 62
@@ -27,23 +29,72 @@ def all_scores(model, query=None, **options):
     return np.array([found.get(name, np.nan) for name in model.doc_ids])
 
 
-def test_a_latent_weight_of_0_gives_scikit_learns_tfidf_cosine(planted):
-    tfidf, query = TfidfVectorizer(sublinear_tf=True), "t0w3 t0w3 t2w30"
-    expected = tfidf.fit_transform(lines(planted / "planted.txt")) @ tfidf.transform([query]).toarray()[0]
-    assert all_scores(embedtool.load(planted / "planted.lsa"), query, latent_weight=0) == pytest.approx(
-        expected, abs=1e-5
-    )
+def test_a_latent_weight_of_0_gives_bm25_and_only_documents_with_a_word(planted):
+    query = "t0w3 t0w3 t2w30"
+    expected = search_twins.bm25(lines(planted / "planted.txt"), query)
+    scores = all_scores(embedtool.load(planted / "planted.lsa"), query, latent_weight=0)
+    assert scores == pytest.approx(np.where(expected > 0, expected / expected.max(), np.nan), abs=1e-5, nan_ok=True)
 
 
 @KINDS
-def test_a_score_mixes_the_plain_cosine_with_the_latent_one_after_feedback(planted, kind):
+@pytest.mark.parametrize("weight", [None, 0.9, 1])
+def test_a_score_follows_its_formula(planted, kind, weight):
     model, query = embedtool.load(planted / f"planted.{kind}"), "t0w3 t0w7 t2w30"
     directions = twins.unit_rows if kind == "lsa" else np.sqrt
-    documents, plain = directions(model.doc_vectors), all_scores(model, query, latent_weight=0)
-    latent = documents @ directions(model.infer(query))[0]
-    leaders = np.argsort(-(0.4 * latent + 0.6 * plain))[:3]
-    latent = (latent + documents @ twins.unit_rows(documents[leaders].sum(0))) / 2
-    assert all_scores(model, query, latent_weight=0.4) == pytest.approx(0.4 * latent + 0.6 * plain, abs=1e-5)
+    words = search_twins.bm25(lines(planted / "planted.txt"), query)
+    expected = search_twins.mixed(
+        words, directions(model.doc_vectors), directions(model.infer(query))[0], weight or 0.5
+    )
+    assert all_scores(model, query, latent_weight=weight) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """A model with too many documents to score them all. Only the first three hold the word `automobile`."""
+    texts = planted_text(4000, topics=20, length=20).splitlines()
+    texts[:3] = [f"automobile automobile t7w{at} t7w3 t7w4 t7w5 t7w6" for at in range(3)]
+    folder = tmp_path_factory.mktemp("large")
+    assert spawn("train-lsa", write(folder / "c.txt", "\n".join(texts)), "--dim", 20, cwd=folder).status == 0
+    return embedtool.load(folder / "c.lsa"), texts
+
+
+def test_candidates_have_their_full_scores_and_include_the_best(large):
+    model, texts = large
+    recalled = []
+    for query in ["automobile", "automobile t1w0", *(" ".join(text.split()[:3]) for text in texts[5:25])]:
+        hits, everything = model.search(query), model.search(query, top=len(texts))
+        assert dict(hits) == pytest.approx({name: dict(everything)[name] for name, _ in hits}, abs=1e-4)
+        recalled.append(len(dict(hits).keys() & dict(everything[:10]).keys()))
+    assert np.mean(recalled) > 9
+    assert model.search(like="c.txt:9")[:5] == [
+        (name, pytest.approx(score, abs=1e-5)) for name, score in model.search(like="c.txt:9", top=len(texts))[:5]
+    ]
+
+
+@pytest.mark.parametrize("query", ["automobile", "automobile t1w0"])
+def test_a_large_corpus_yields_documents_in_other_words(large, query):
+    model, texts = large
+    found = [texts[int(hit.doc_id.split(":")[1]) - 1].split() for hit in model.search(query)]
+    assert all("automobile" in words for words in found[:3])
+    assert len(found) == 10 and np.mean([word.startswith("t7w") for words in found[3:] for word in words]) > 0.7
+
+
+@pytest.mark.parametrize("weight", [0, None, 1])
+def test_many_queries_give_the_hits_of_each_on_any_threads(large, weight):
+    searcher, queries = large[0].searcher, ["unheard", "", "automobile", *(text[:20] for text in large[1][5:300])]
+    many = searcher.search_many(queries, 5, weight, 1)
+    assert many == searcher.search_many(queries, 5, weight, 3) and many[:2] == [[], []]
+    for query, hits in list(zip(queries, many, strict=True))[2::20]:
+        assert [hit.score for hit in hits] == pytest.approx(
+            [hit.score for hit in searcher.search(query, 5, weight)], abs=1e-5
+        )
+    assert searcher.search_many([], 5, weight, None) == []
+
+
+def test_search_keeps_to_memory_or_says_what_it_needs(cli, large):
+    path = large[0].fitted.folder.path
+    assert "needs" in cli("search", path, "t1w0", "--memory", "171M", status=1).err
+    assert cli("search", path, "t1w0", "--memory", "200M").out == cli("search", path, "t1w0").out
 
 
 @KINDS
@@ -122,3 +173,24 @@ def test_without_an_index_a_lower_latent_weight_is_refused(cli, train):
     finished = cli("search", "model", "t1w3", "--latent-weight", 0, status=None)
     assert finished.status
     assert "--no-index" in finished.err
+
+
+def test_rare_words_cannot_be_read_and_their_salt_follows_the_corpus(cli, train):
+    def contents():
+        return {path: path.read_bytes() for path in Path("model").rglob("*") if path.is_file()}
+
+    train()
+    first, hashes = contents(), np.load("model/index/hashes.npy")
+    assert not any(b"e4711" in content for content in first.values())
+    train("lsa", "--threads", 3)
+    assert contents() == first
+    write("corpus.txt", Path("corpus.txt").read_text() + "t0w0\n")
+    train()
+    assert len(hashes) and not set(hashes) & set(np.load("model/index/hashes.npy"))
+
+
+def test_like_counts_a_shared_rare_word(cli):
+    write("corpus.txt", planted_text(60) + "t1w0 e4711\nt2w0 e4711\nt1w0 t2w0\n")
+    cli("train-lsa", "corpus.txt", "--dim", 5)
+    table = cli("search", "corpus.lsa", "--like", "corpus.txt:61", "--latent-weight", 0).table
+    assert table[0]["doc_id"] == "corpus.txt:62"

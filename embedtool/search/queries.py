@@ -1,0 +1,49 @@
+"""From a few texts to their counts, at a cost that does not depend on the size of the vocabulary."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from embedtool.counting.interner import as_lines
+from embedtool.kernels.tokens import UNKNOWN
+from embedtool.models.fitted import FittedModel
+from embedtool.runtime.matrix import Matrix
+from embedtool.search.index import WordIndex
+
+
+class Counted(NamedTuple):
+    """Counts over the index's words and over the model's, and the words that are in neither."""
+
+    indexed: Matrix
+    trained: Matrix
+    unknown: list[str]
+
+
+class QueryReader:
+    def __init__(self, model: FittedModel, index: WordIndex | None) -> None:
+        self._model, self._index = model, index
+
+    def read(self, texts: Sequence[str]) -> Counted:
+        """Without an index, both matrices are over the model's words."""
+        each = list(map(self._model.lexicon.tokens, texts))
+        rows, tokens = np.repeat(np.arange(len(texts)), list(map(len, each))), list(chain.from_iterable(each))
+        numbers = self._model.lexicon.ids(tokens)
+        indexed = trained = _counts(rows, numbers, len(texts), len(self._model.word_vectors))
+        if self._index:
+            numbers = self._index.words.find(as_lines(tokens))
+            indexed = _counts(rows, numbers, len(texts), len(self._index.words))
+        return Counted(indexed, trained, [tokens[at] for at in np.flatnonzero(numbers == UNKNOWN).tolist()])
+
+    def directions(self, trained: Matrix) -> np.ndarray:
+        """Unit vectors, or zeros for a text with no word that was trained on."""
+        directions = self._model.directions(self._model.embedder(trained))
+        directions[trained.indptr[1:] == trained.indptr[:-1]] = 0
+        return directions
+
+
+def _counts(rows: np.ndarray, words: np.ndarray, height: int, width: int) -> Matrix:
+    cells, counts = np.unique((rows * width + words)[words != UNKNOWN], return_counts=True)
+    indptr = np.searchsorted(cells, np.arange(height + 1) * width)
+    return Matrix(indptr, (cells % width).astype(np.int32), counts.astype(np.float32), width)
