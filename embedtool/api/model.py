@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from embedtool.api.sources import Corpus, Texts, inputs_of
+from embedtool.api.sources import Corpus, Texts, inputs_of, strings
 from embedtool.errors import EmbedtoolError, SettingError
 from embedtool.jobs.inputs import Inputs
 from embedtool.models.components import ComponentModel
@@ -94,21 +94,23 @@ class Model:
         """A row for each text. A single string is one text, and a missing value an empty one."""
         from embedtool.jobs.embed import embed
 
-        return embed(self.fitted, [texts] if isinstance(texts, str) else texts)
+        return embed(self.fitted, strings(texts))
 
     def search(
         self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
     ) -> list["Hit"]:
         """The training documents that best match a query, or that are most like the one with the id `like`."""
         if query is not None and like is None:
-            scores = next(self.searcher.scores([query], latent_weight))
-        elif like is not None and query is None:
-            scores = self.searcher.scores_like(like, latent_weight)
-        else:
-            raise TypeError("give either a query or like=")
-        if scores is None:
-            raise EmbedtoolError("the query has no word that the model knows; try other words")
-        return self.searcher.hits(scores, top)
+            return self.searcher.search(query, top, latent_weight)
+        if like is not None and query is None:
+            return self.searcher.like(like, top, latent_weight)
+        raise TypeError("give either a query or like=")
+
+    def search_many(
+        self, queries: Texts, *, top: int = 10, latent_weight: float | None = None, threads: int | None = None
+    ) -> list[list["Hit"]]:
+        """The hits of each query, found on all the CPUs. A query with no known word has none."""
+        return self.searcher.search_many(list(strings(queries)), top, latent_weight, threads)
 
     def topics(self, *, top: int = 10, documents: int = 0, distinctive: bool = False) -> list[Record]:
         """The rows of `embedtool topics`: each topic's share and top words, or both ends of each LSA dimension."""

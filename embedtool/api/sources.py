@@ -1,13 +1,13 @@
 """The many things that a Python program may give as a source, as the inputs of a job."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol, runtime_checkable
 
 from embedtool.api.counts import Counts
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs.inputs import Inputs
-from embedtool.text.in_memory import from_texts
+from embedtool.text.in_memory import from_texts, records
 from embedtool.text.inputs import STANDARD_INPUT
 
 
@@ -37,6 +37,11 @@ def inputs_of(source: Corpus | Counts, ids: Iterable[object] | None = None) -> I
     if ids is not None:
         raise UsageError("ids= goes with texts or a matrix; for a file's own ids, give id_field=")
     return inputs
+
+
+def strings(texts: str | Texts) -> Iterator[str]:
+    """One string is one text, and a missing value is an empty one."""
+    return iter([texts]) if isinstance(texts, str) else (text for _, _, text in records(from_texts(texts)))
 
 
 def _existing(place: Place) -> str:

@@ -34,7 +34,7 @@ def complete(model: TopicModel, corpus: Corpus, top: np.ndarray) -> Completion:
     """Score a corpus whose census has the model's words, and count the meetings of the words `top` on the way."""
     engine, topics = corpus.engine, model.dimensions
     engine.space.reserve(4 * len(model.words) * (topics + 16), f"a model of {len(model.words):,} words")
-    stream = corpus.stream(corpus.numbers(corpus.enrol(model.folder.content("vocab.txt").tobytes())))
+    stream = corpus.stream(corpus.numbers(corpus.find(model.folder.content("vocab.txt").tobytes())))
     fold_in, parts = _fold_in(model.topic_words), _whole_documents(stream, _TASK_CELLS // max(topics, 64))
     results = engine.map(_complete_part, ((tokens, fold_in, top) for tokens in parts))
     totals = np.zeros(3)

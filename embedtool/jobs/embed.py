@@ -10,15 +10,14 @@ import numpy as np
 from embedtool.jobs import run
 from embedtool.models.fitted import FittedModel
 from embedtool.settings.running import Resources
-from embedtool.text.in_memory import from_texts, records
 
 _BATCH_CHARACTERS = 2**21  # enough that most words repeat within a batch, and are tokenised once
 _CHARACTERS_PER_TEXT = 64  # what a text's own row counts as
 
 
-def embed(model: FittedModel, texts: Iterable[object]) -> np.ndarray:
-    """A row for each text. A missing value is an empty text. Many texts are shared among the CPUs."""
-    batches = _batches(text for _, _, text in records(from_texts(texts)))
+def embed(model: FittedModel, texts: Iterable[str]) -> np.ndarray:
+    """A row for each text. Many texts are shared among the CPUs."""
+    batches = _batches(texts)
     first, second = next(batches, []), next(batches, None)
     if second is None:
         return _vectors(model, first)

@@ -62,7 +62,9 @@ def _measures(
         measures.append(partial(_analogies, name, engine, questions, tests.analogy_words))
     if tests.queries and tests.qrels:
         collection = retrieval.read_collection(Path(tests.queries), Path(tests.qrels), reading.encoding)
-        measures.append(partial(retrieval.retrieval, collection=collection, latent_weight=tests.latent_weight))
+        measures.append(
+            partial(retrieval.retrieval, engine=engine, collection=collection, latent_weight=tests.latent_weight)
+        )
     if held_out:
         from embedtool.jobs.held_out import HeldOut  # loads Numba, which the other scores do without
 
