@@ -62,14 +62,10 @@ def _split(content: bytes, width: int) -> tuple[list[bytes], list[bytes], bytes]
 
 
 def _block(words: list[bytes], rows: bytes, dimensions: int, place: str, first: int, encoding: str) -> Vectors:
-    values, decoded = np.frombuffer(rows, "<f4").reshape(-1, dimensions), []
-    for number, (word, finite) in enumerate(zip(words, np.isfinite(values).all(1), strict=True), first):
-        try:
-            decoded.append(word.decode(encoding))
-        except UnicodeError:
-            raise EmbedtoolError(
-                f"{place} {number} cannot be decoded; check --format, or name its --encoding"
-            ) from None
-        if not finite:
-            raise EmbedtoolError(f"{place} {number}: the vector of {excerpt(decoded[-1])} is not finite")
+    """A word that cannot be decoded is marked, and left for `words.distinct` to refuse or pass over."""
+    values = np.frombuffer(rows, "<f4").reshape(-1, dimensions)
+    decoded = [word.decode(encoding, "embedtool") for word in words]
+    if not (finite := np.isfinite(values).all(1)).all():
+        at = int(finite.argmin())
+        raise EmbedtoolError(f"{place} {first + at}: the vector of {excerpt(decoded[at])} is not finite")
     return Vectors(decoded, values)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from embedtool.errors import EmbedtoolError, UsageError, printable
 from embedtool.formats.entries import Unsorted
-from embedtool.formats.scanning import open_file
+from embedtool.formats.scanning import TextFile
 from embedtool.runtime.workspace import Workspace
 from embedtool.text.inputs import Source, short_name, stem
 
@@ -50,10 +50,9 @@ def document_ids(source: Source, given: str | None, matrix: Unsorted, space: Wor
 
 def _listed_ids(path: Path, name: str, rows: int, space: Workspace) -> Iterator[bytes]:
     listed = 0
-    with open_file(Source(path, str(path)), "utf-8", space) as file:
-        for row, line in enumerate(file.lines(), 1):
-            if row <= rows or line.strip():
-                listed = row
-                yield (printable(line[:-1]) if line.strip() else f"{name}:{row}").encode() + b"\n"
+    for row, line in enumerate(TextFile(Source(path, str(path)), "utf-8", space).lines(), 1):
+        if row <= rows or line.strip():
+            listed = row
+            yield (printable(line[:-1]) if line.strip() else f"{name}:{row}").encode() + b"\n"
     if listed != rows:
         raise EmbedtoolError(f"{path} has {listed:,} ids, and {name} has {rows:,} documents; see --doc-ids")

@@ -7,10 +7,11 @@ import numpy as np
 from embedtool.errors import EmbedtoolError
 from embedtool.formats import printing
 from embedtool.formats.entries import Entries, Unsorted, set_aside
-from embedtool.formats.scanning import Chunk, Fields, TextFile
+from embedtool.formats.scanning import Fields, TextFile
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
 from embedtool.settings.limits import MAX_DOCUMENTS
+from embedtool.text.decoding import Chunk
 
 
 def write(engine: Engine, matrix: Matrix) -> Iterator[bytes]:

@@ -2,17 +2,16 @@
 
 import itertools
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError, printable
 from embedtool.formats import printing
-from embedtool.formats.scanning import Chunk, Fields, TextFile
+from embedtool.formats.scanning import Fields, TextFile
 from embedtool.formats.vectors import Vectors, check_size
 from embedtool.runtime.engine import Engine
 from embedtool.store.draft import Draft
-from embedtool.text.wordlist import read_lines
+from embedtool.text.decoding import Chunk
 
 VECTORS, LABELS = "vectors.tsv", "metadata.tsv"
 _CONFIG = """embeddings {{
@@ -35,8 +34,8 @@ def _visible(label: str) -> str:
     return printable(label) if label.replace("\ufeff", "").strip() else ascii(label)
 
 
-def read(engine: Engine, file: TextFile, labels_path: Path, encoding: str) -> Iterator[Vectors]:
-    labels = [line for line in read_lines(labels_path, encoding) if line.strip(" \t")]
+def read(engine: Engine, file: TextFile, labels_file: TextFile) -> Iterator[Vectors]:
+    labels = [line[:-1] for line in labels_file.lines() if line.strip(" \t\n")]
     if labels and "\t" in labels[0]:  # several columns, which have a header
         labels = [line.partition("\t")[0] for line in labels[1:]]
     if not (dimensions := len(file.peek().split())):
@@ -48,7 +47,7 @@ def read(engine: Engine, file: TextFile, labels_path: Path, encoding: str) -> It
         if rows <= len(labels):
             yield Vectors(labels[rows - len(values) : rows], values)
     if rows != len(labels):
-        raise EmbedtoolError(f"{file.name} has {rows:,} vectors, and {labels_path} has {len(labels):,} labels")
+        raise EmbedtoolError(f"{file.name} has {rows:,} vectors, and {labels_file.name} has {len(labels):,} labels")
 
 
 def _parse(chunk: Chunk, dimensions: int) -> np.ndarray:

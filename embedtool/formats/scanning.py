@@ -1,9 +1,7 @@
 """Reading files of numbers: text in chunks of whole lines, and a chunk as its fields."""
 
-import io
+import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -12,10 +10,12 @@ from embedtool.kernels import decimals
 from embedtool.runtime import progress
 from embedtool.runtime.workspace import Workspace
 from embedtool.settings.limits import MAX_RECORD_CHARACTERS
-from embedtool.text.decoding import Faults, open_text
+from embedtool.text import decoding
+from embedtool.text.decoding import Chunk, Faults
 from embedtool.text.inputs import Source
 
 FLOAT32_LIMIT = 2.0**128 - 2.0**103  # the least number that rounds to infinity
+ENCODING_CURE = "check --format, or name its --encoding (such as cp1252 or utf-16)"
 _CHUNK = 2**20
 _BYTES_PER_CHARACTER = 32  # what a task needs for a chunk, if every other character starts a field
 
@@ -35,37 +35,30 @@ def whole_numbers(line: str, count: int) -> list[int] | None:
     return [int(field) for field in fields] if sound else None
 
 
-class Chunk(NamedTuple):
-    """Whole lines of the file `name`, as UTF-8."""
-
-    text: bytes
-    name: str
-    first_line: int
-
-
 class TextFile:
-    """`number` is the number of the next line."""
+    """A file's first lines one at a time, and the rest in chunks. `number` is the number of the next line."""
 
-    def __init__(self, file: IO[str], name: str, space: Workspace, advance: progress.Advance) -> None:
-        self.name, self.number = name, 1
-        self._file, self._advance, self._ahead = file, advance, ""
-        self._size = max(min(_CHUNK, space.task_bytes // _BYTES_PER_CHARACTER), 1)
-        self._longest = min(MAX_RECORD_CHARACTERS, 4 * space.task_bytes // _BYTES_PER_CHARACTER)
-        self._faults = Faults(cure="check --format, or name its --encoding (such as cp1252 or utf-16)")
+    def __init__(self, source: Source, encoding: str, space: Workspace, faults: Faults | None = None) -> None:
+        self.name, self.number, self._ahead, self._at = source.name, 1, b"", 0
+        size = max(min(_CHUNK, space.task_bytes // _BYTES_PER_CHARACTER), 1)
+        longest = min(MAX_RECORD_CHARACTERS, 4 * space.task_bytes // _BYTES_PER_CHARACTER)
+        cure = "check --format" + (", or raise --memory" if longest < MAX_RECORD_CHARACTERS else "")
+        chunks = decoding.chunks(source, encoding, faults or Faults(cure=ENCODING_CURE), size)
+        self._chunks = decoding.whole_lines(chunks, longest, cure)
 
     def peek(self) -> str:
         """The next line that is not blank, without taking it; empty at the end."""
-        while not self._ahead and (line := self._rest_of_line(self.number)):
-            self._faults.encode(line, self.name, self.number)
-            if line.strip(" \t\n"):
-                self._ahead = line
-            else:
-                self.number += 1
-        return self._ahead
+        while True:
+            if self._at == len(self._ahead):
+                self._ahead, self._at = next((chunk.text for chunk in self._chunks), b""), 0
+            line = self._ahead[self._at : self._ahead.find(b"\n", self._at) + 1]
+            if not line or line.strip(b" \t\n"):
+                return line.decode()
+            self._at, self.number = self._at + len(line), self.number + 1
 
     def take(self) -> str:
-        line, self._ahead = self.peek(), ""
-        self.number += 1
+        line = self.peek()
+        self._at, self.number = self._at + len(line.encode()), self.number + 1
         return line
 
     def fault(self, problem: str) -> EmbedtoolError:
@@ -73,30 +66,14 @@ class TextFile:
         return fault(self.name, self.number, problem) if self.peek() else EmbedtoolError(f"{self.name} holds no data")
 
     def chunks(self) -> Iterator[Chunk]:
-        while text := self._ahead + self._file.read(self._size):
-            self._ahead, last = "", self.number + text.count("\n", 0, -1)
-            if not text.endswith("\n"):
-                text += self._rest_of_line(last) or "\n"
-            yield Chunk(self._faults.encode(text, self.name, self.number), self.name, self.number)
-            self._advance(last + 1 - self.number)
-            self.number = last + 1
+        ahead = [Chunk.of(self._ahead[self._at :], self.name, self.number)] * (self._at < len(self._ahead))
+        with progress.stage("reading", None, "lines") as advance:
+            for chunk in itertools.chain(ahead, self._chunks):
+                yield chunk
+                advance(chunk.lines)
 
     def lines(self) -> Iterator[str]:
-        for chunk in self.chunks():
-            yield from io.StringIO(chunk.text.decode())
-
-    def _rest_of_line(self, number: int) -> str:
-        line = self._file.readline(self._longest + 1)
-        if len(line) > self._longest:
-            cure = "check --format" + (", or raise --memory" if self._longest < MAX_RECORD_CHARACTERS else "")
-            raise fault(self.name, number, f"it is over the limit of {self._longest:,} characters; {cure}")
-        return line + "\n" if line and not line.endswith("\n") else line
-
-
-@contextmanager
-def open_file(source: Source, encoding: str, space: Workspace) -> Iterator[TextFile]:
-    with open_text(source, encoding) as file, progress.stage("reading", None, "lines") as advance:
-        yield TextFile(file, source.name, space, advance)
+        return decoding.lines_of(self.chunks())
 
 
 class Fields:
@@ -108,7 +85,7 @@ class Fields:
 
     def __init__(self, chunk: Chunk, separator: str = " ") -> None:
         self.chunk, self.bytes = chunk, np.frombuffer(chunk.text, np.uint8)
-        most, self._line_ends = len(chunk.text) // 2, np.empty(chunk.text.count(b"\n"), np.int32)
+        most, self._line_ends = len(chunk.text) // 2, np.empty(chunk.lines, np.int32)
         values, starts = np.empty(most), np.empty(most, np.int32)
         count = decimals.read_fields(self.bytes, ord(separator), values, starts, self._line_ends)
         self.values, self.starts = values[:count], starts[:count]

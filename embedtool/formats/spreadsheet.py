@@ -1,6 +1,5 @@
 """CSV: a header, then a label and its numbers on each line."""
 
-import csv
 import itertools
 import re
 from collections.abc import Iterator
@@ -9,9 +8,11 @@ import numpy as np
 
 from embedtool.errors import printable
 from embedtool.formats import printing
-from embedtool.formats.scanning import Chunk, Fields, TextFile, excerpt, fault
+from embedtool.formats.scanning import Fields, TextFile, excerpt, fault
 from embedtool.formats.vectors import Vectors, check_size
 from embedtool.runtime.engine import Engine
+from embedtool.text import tables
+from embedtool.text.decoding import Chunk, Faults
 
 # Labels that already have apostrophes before the sign get one more, so that the guard can be taken off again.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -41,9 +42,10 @@ def _label(cell: str) -> str:
 
 def read(file: TextFile) -> Iterator[Vectors]:
     """Commas, semicolons or tabs may part the cells. With semicolons, numbers may have decimal commas."""
-    declared = re.fullmatch(r"sep=([,;\t])\n", file.peek())
-    delimiter = file.take()[-2] if declared else max(";\t,", key=re.sub(r'"[^"]*"', "", file.peek()).count)
-    records = _records(file, delimiter)
+    lines = file.lines()
+    top = list(itertools.islice(lines, tables.TOP_LINES))
+    dialect = tables.sniff(top, quotes="enclose")
+    records = _filled(tables.rows(itertools.chain(top, lines), dialect, file.name, Faults()))
     if not (first := next(records, None)):
         return
     dimensions = len(first[1]) - 1
@@ -53,22 +55,16 @@ def read(file: TextFile) -> Iterator[Vectors]:
     if not _is_header(first[1]):
         records = itertools.chain([first], records)
     while batch := list(itertools.islice(records, _BLOCK_CELLS // (dimensions + 1))):
-        values = _numbers(batch, file.name, dimensions, decimal_comma=delimiter == ";")
+        values = _numbers(batch, file.name, dimensions, decimal_comma=dialect.delimiter == ";")
         yield Vectors([_label(cells[0].strip(" \t")) for _, cells in batch], values)
 
 
-def _records(file: TextFile, delimiter: str) -> Iterator[Record]:
-    start = line = file.number
-    reader = csv.reader(file.lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
-    try:
-        for cells in reader:
-            while cells and not cells[-1].strip(" \t"):
-                cells.pop()
-            if cells:
-                yield line, cells
-            line = start + reader.line_num
-    except csv.Error as error:
-        raise fault(file.name, line, f"it is not CSV ({error})") from None
+def _filled(records: Iterator[Record]) -> Iterator[Record]:
+    for line, cells in records:
+        while cells and not cells[-1].strip(" \t"):
+            cells.pop()
+        if cells:
+            yield line, cells
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -93,5 +89,5 @@ def _numbers(batch: list[Record], name: str, dimensions: int, *, decimal_comma: 
             text = " ".join(text.split())
         lines.append("\n" * (line - last - 1) + (text.replace(",", ".") if decimal_comma else text) + "\n")
         last = line
-    fields = Fields(Chunk("".join(lines).encode(), name, batch[0][0]))
+    fields = Fields(Chunk.of("".join(lines).encode(), name, batch[0][0]))
     return fields.numbers(np.arange(len(fields.values))).astype(np.float32).reshape(len(batch), dimensions)

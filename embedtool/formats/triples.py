@@ -9,10 +9,11 @@ import numpy as np
 from embedtool.errors import EmbedtoolError
 from embedtool.formats import printing
 from embedtool.formats.entries import Entries, Unsorted, set_aside
-from embedtool.formats.scanning import Chunk, Fields, TextFile, whole_numbers
+from embedtool.formats.scanning import Fields, TextFile, whole_numbers
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.matrix import Matrix
 from embedtool.settings.limits import MAX_DOCUMENTS
+from embedtool.text.decoding import Chunk
 
 _BANNER = "%%MatrixMarket matrix coordinate real general"  # the only one that gensim reads
 _READABLE = re.compile(r"%%matrixmarket matrix coordinate (real|double|integer|pattern) (general|symmetric)")

@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from embedtool.errors import EmbedtoolError
-from embedtool.formats.scanning import excerpt
+from embedtool.formats.scanning import ENCODING_CURE, excerpt
 from embedtool.formats.vectors import Vectors, check_size
 from embedtool.runtime.workspace import Workspace
 from embedtool.settings.tokens import Tokens
 from embedtool.store.folder import Folder
+from embedtool.text.decoding import Faults
 from embedtool.text.tokenizer import PHRASE_JOINER, Tokenizer
 
 log = logging.getLogger(__name__)
 
 BYTES_PER_WORD = 200  # its string, its place in a set, and its line of vocab.txt
+BAD_WORDS = "cut or empty words"
 _SAMPLE = 2000
 _CASED_SHARE = 0.02  # less than this is markers, such as UNK, in a lower-cased vocabulary
 _BLANK = re.compile("[ \t]")
@@ -39,8 +41,8 @@ def without_spaces(folder: Folder) -> Iterator[str]:
         yield spelling
 
 
-def distinct(blocks: Iterable[Vectors], name: str, space: Workspace) -> Iterator[Vectors]:
-    """The vectors without those of words that came before."""
+def distinct(blocks: Iterable[Vectors], name: str, space: Workspace, faults: Faults) -> Iterator[Vectors]:
+    """The vectors without those of words that came before, or that are empty or cut within a character."""
     seen: set[str] = set()
     rows = fractions = 0
     for words, values in blocks:
@@ -49,19 +51,20 @@ def distinct(blocks: Iterable[Vectors], name: str, space: Workspace) -> Iterator
         fresh = []
         for at, word in enumerate(words):
             if not word or _NOT_A_WORD.search(word):
-                raise EmbedtoolError(f"{name}, word {rows + at + 1}: {excerpt(word)} is not a word; check --format")
-            if word not in seen:
+                problem = "cannot be decoded" if "\udcff" in word else f"is not a word: {excerpt(word)}"
+                faults.report(BAD_WORDS, f"{name}, word {rows + at + 1} {problem}; {ENCODING_CURE}")
+            elif word not in seen:
                 seen.add(word)
                 fresh.append(at)
         fractions += sum(1 for word in words if _FRACTION.fullmatch(word))
         rows += len(words)
         yield Vectors([words[at] for at in fresh], values[fresh])
-    if not rows:
+    if not seen:
         raise EmbedtoolError(f"{name} holds no vectors")
     if fractions > 0.9 * rows:
         raise EmbedtoolError(f"{name} has numbers where its words should be; for bare rows, use --format projector")
-    if rows > len(seen):
-        log.warning("%s rows repeat an earlier word; each word keeps its first vector", f"{rows - len(seen):,}")
+    if repeats := rows - len(seen) - faults.skipped[BAD_WORDS]:
+        log.warning("%s rows repeat an earlier word; each word keeps its first vector", f"{repeats:,}")
 
 
 def suitable_tokens(words: list[str], chosen: Tokens) -> Tokens:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -21,8 +20,8 @@ from embedtool.formats import (
     triples,
     vectors,
 )
-from embedtool.formats.scanning import open_file
-from embedtool.formats.words import BYTES_PER_WORD, distinct, suitable_tokens
+from embedtool.formats.scanning import ENCODING_CURE, TextFile
+from embedtool.formats.words import BAD_WORDS, BYTES_PER_WORD, distinct, suitable_tokens
 from embedtool.jobs import run
 from embedtool.jobs.count import Counted
 from embedtool.jobs.inputs import Inputs
@@ -30,16 +29,17 @@ from embedtool.jobs.pipeline import require_same
 from embedtool.runtime.engine import Engine
 from embedtool.runtime.mapped import Region
 from embedtool.runtime.matrix import Matrix, has_fractions
-from embedtool.settings.base import Options, flag
+from embedtool.settings.base import Options, Record, flag
 from embedtool.settings.exchange import Importing
 from embedtool.settings.running import Resources
 from embedtool.settings.tokens import Tokens
 from embedtool.store.draft import Draft, Rows
 from embedtool.store.folder import Folder
-from embedtool.text.decoding import codec_name, open_bytes
+from embedtool.text.decoding import Faults, codec_name
 from embedtool.text.inputs import STANDARD_INPUT, Source
+from embedtool.text.streams import open_bytes
 from embedtool.text.tokenizer import Tokenizer
-from embedtool.text.wordlist import read_vocabulary
+from embedtool.text.wordlist import read_vocabulary, unquoted
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,9 @@ _OPTION_FORMATS = {
     "vocab": ("projector", *MATRIX_FORMATS, "glove-cooccurrence"),
     "doc_ids": MATRIX_FORMATS,
     "matrix": MATRIX_FORMATS,
+    "on_error": VECTOR_FORMATS,
 }
+_COLUMN_NAMES = {"word", "words", "term", "terms", "token", "vocab", "vocabulary", "x", "0"}
 
 
 def import_file(argument: str, format_name: str, output: Path | None, options: Options) -> Path:
@@ -60,7 +62,7 @@ def import_file(argument: str, format_name: str, output: Path | None, options: O
     with run.start(kind, Inputs([argument]), output, options[Resources]) as job:
         settings, summary = write(job.engine, draft := job.draft(), source, format_name, options)
         job.publish(draft, settings | {"imported_format": format_name}, summary)
-    log.info(", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in summary.items()))
+    log.info(", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in summary.items() if name != "skipped"))
     return job.output
 
 
@@ -78,40 +80,53 @@ def _source(argument: str, format_name: str) -> Source:
 def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
     words: list[str] = []
     spool = engine.space.directory / "vectors"  # their number is known only at the end
+    faults = Faults(options[Importing].on_error, ENCODING_CURE, blank="\0")  # which no word can hold
+    blocks = _read_vectors(engine, source, format_name, options[Importing], faults)
     with spool.open("wb") as file:
-        for more, values in distinct(_read_vectors(engine, source, format_name, options), source.name, engine.space):
+        for more, values in distinct(blocks, source.name, engine.space, faults):
             file.write(values.tobytes())
             words += more
-    dimensions = values.shape[1]
+    words, dimensions = unquoted(words), values.shape[1]
     draft.save("word_vectors.npy", Region(spool, 0, (len(words), dimensions), np.float32).read())
     draft.save_lines("vocab.txt", words)
-    tokens = suitable_tokens(words, options[Tokens])
-    return Counted(tokens.recorded(), {"words": len(words), "dimensions": dimensions})
+    summary: Record = {"words": len(words), "dimensions": dimensions}
+    if skipped := faults.skipped[BAD_WORDS]:
+        log.warning("passed over %s: %s", BAD_WORDS, f"{skipped:,}")
+        summary["skipped"] = {BAD_WORDS: skipped}
+    return Counted(suitable_tokens(words, options[Tokens]).recorded(), summary)
 
 
-def _read_vectors(engine: Engine, source: Source, format_name: str, options: Options) -> Iterator[vectors.Vectors]:
-    encoding = options[Importing].encoding
+def _read_vectors(
+    engine: Engine, source: Source, format_name: str, settings: Importing, faults: Faults
+) -> Iterator[vectors.Vectors]:
     if format_name == "word2vec-binary":
         with open_bytes(source) as stream:
-            yield from binary.read(stream, source.name, encoding)
+            yield from binary.read(stream, source.name, settings.encoding)
         return
-    with open_file(source, encoding, engine.space) as file:
-        if format_name == "csv":
-            yield from spreadsheet.read(file)
-        elif format_name == "projector":
-            labels = Path(options[Importing].vocab or companions.find_vocabulary(source.path, projector.LABELS))
-            yield from projector.read(engine, file, labels, encoding)
-        else:
-            yield from vectors.read(engine, file, header=format_name == "word2vec")
+    file = TextFile(source, settings.encoding, engine.space, faults)
+    if format_name == "csv":
+        yield from spreadsheet.read(file)
+    elif format_name == "projector":
+        labels = Path(settings.vocab or companions.find_vocabulary(source.path, projector.LABELS))
+        yield from projector.read(
+            engine, file, TextFile(Source(labels, str(labels)), settings.encoding, engine.space, faults)
+        )
+    else:
+        yield from vectors.read(engine, file, header=format_name == "word2vec")
 
 
 def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
     vocabulary = Path(options[Importing].vocab or companions.find_vocabulary(source.path))
-    words, counts, settings = _write_vocabulary(engine, draft, vocabulary, options[Tokens])
+    listed, counts, settings = _write_vocabulary(engine, draft, vocabulary, options[Tokens])
+    words, heading = len(listed), listed[0]
     matrix = _read_matrix(engine, source, format_name, options[Importing].encoding, words)
+    if matrix.columns == words - 1 and heading.lower() in _COLUMN_NAMES and not vocabulary.is_dir():
+        raise EmbedtoolError(
+            f"{vocabulary}, line 1: {heading} seems to be a header, since {source.name} has one column fewer; delete it"
+        )
     if matrix.columns < words:
         log.warning("%s uses only the first %d of the %d words in %s", source.name, matrix.columns, words, vocabulary)
-    summary: dict[str, Any] = {"words": words}
+    summary: Record = {"words": words}
     if (options[Importing].matrix or matrix.kind) == "cooccurrence":
         if matrix.rows != words:
             raise EmbedtoolError(f"{source.name} has {matrix.rows:,} rows, and co-occurrences need one for each word")
@@ -127,8 +142,8 @@ def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str
         parts = _summed(entries.sorted_rows(engine, matrix, words, source.name), totals)
         stored = draft.stream_matrix("documents", map(Rows.of, parts))
         summary |= {"documents": matrix.rows, "document_entries": stored}
-        if totals.sum() < 2**53:
-            summary["tokens"], counts = int(totals.sum()), totals if counts is None else counts
+        if totals.sum() < 2**53:  # float64 holds whole numbers exactly up to here
+            summary["tokens"], counts = int(totals.sum()), counts or totals.astype(np.int64).tolist()
     if not stored:
         raise EmbedtoolError(f"{source.name} holds no entry above zero")
     if counts is not None:
@@ -136,8 +151,10 @@ def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str
     return Counted(settings, summary)
 
 
-def _write_vocabulary(engine: Engine, draft: Draft, path: Path, tokens: Tokens) -> tuple[int, Any, dict[str, Any]]:
-    """The number of words, their counts if they are given, and the settings under which text is read for them."""
+def _write_vocabulary(
+    engine: Engine, draft: Draft, path: Path, tokens: Tokens
+) -> tuple[list[str], list[int] | None, Record]:
+    """The words, their counts if they are given, and the settings under which text is read for them."""
     if path.is_dir():
         folder = Folder(path)
         require_same(folder, tokens)
@@ -151,7 +168,7 @@ def _write_vocabulary(engine: Engine, draft: Draft, path: Path, tokens: Tokens) 
     engine.space.reserve(BYTES_PER_WORD * len(words), f"a vocabulary of {len(words):,} words")
     draft.save_lines("vocab.txt", words)
     log.info("the words are those of %s", path)
-    return len(words), counts, settings
+    return words, counts, settings
 
 
 def _read_matrix(engine: Engine, source: Source, format_name: str, encoding: str, words: int) -> entries.Unsorted:
@@ -159,8 +176,7 @@ def _read_matrix(engine: Engine, source: Source, format_name: str, encoding: str
         with open_bytes(source) as stream:
             return stanford.read(engine, stream, source.name, words)
     read = {"matrix-market": triples.read_matrix_market, "uci": triples.read_uci, "lda-c": ldac.read}[format_name]
-    with open_file(source, encoding, engine.space) as file:
-        return read(engine, file, words)
+    return read(engine, TextFile(source, encoding, engine.space), words)
 
 
 def _summed(parts: Iterator[Matrix], totals: np.ndarray) -> Iterator[Matrix]:

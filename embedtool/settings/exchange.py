@@ -18,3 +18,6 @@ class Importing(Settings):
     )
     matrix: str | None = setting(None, "What a matrix holds.  [default: documents]", ("documents", "cooccurrence"))
     encoding: str = setting("utf-8", "The encoding of FILE, such as cp1252.", str, metavar="NAME")
+    on_error: str = setting(
+        "stop", "Stop at a vector whose word is cut or empty, or skip and count it.", ("stop", "skip")
+    )

@@ -1,129 +1,159 @@
-"""From a source to text: decompressing, decoding, and what happens at bytes that are not text."""
+"""From a source to chunks of lines in UTF-8, and what happens at bytes that are not text."""
 
 import codecs
 import io
+import itertools
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import IO, Any
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from xopen import xopen
+import numpy as np
 
 from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.settings.limits import MAX_RECORD_CHARACTERS
 from embedtool.text.inputs import Source
+from embedtool.text.streams import open_bytes
 
 # A bad byte becomes a lone surrogate, which is looked for later, when its line is known.
-_BAD_BYTE = "\udcff"
-codecs.register_error("embedtool", lambda error: (_BAD_BYTE, error.end))
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_BUFFER = 2**16
-_CURE = "name its --encoding (such as cp1252 or utf-16), leave it out, or carry on with --on-error skip"
+codecs.register_error("embedtool", lambda error: ("\udcff", error.end))
+_NOT_TEXT = re.compile("[\0\udcff]")
+_LAST_CHARACTER = re.compile(rb"(?s).[\x80-\xbf]{0,3}\Z")
+_CHUNK = 2**18  # stays in the processor's cache, and is far shorter than any limit on a token or a line
+_SIGNATURES = {
+    b"%PDF-": "a PDF file, not text; convert it",
+    b"{\\rtf": "an RTF file, not text; convert it",
+    b"PK\x03\x04": "a zip, Word or Excel file, not text; convert it",
+    b"PAR1\x15": "a Parquet file, not text; give it as an uncompressed file with --input-format parquet",
+}
+_SIGNATURE_BYTES = 512  # nearly every binary format has a zero byte this early
+
+
+class Chunk(NamedTuple):
+    """UTF-8 text of the file `name`, in which a newline ends each line. It is whole lines, or a piece of a long one."""
+
+    text: bytes
+    name: str
+    first_line: int
+    lines: int  # that end in it
+
+    @classmethod
+    def of(cls, text: bytes, name: str, first_line: int = 1) -> "Chunk":
+        return cls(text, name, first_line, count_lines(text))
 
 
 class Faults:
-    """Stops at bad input or, if asked to carry on, counts what is passed over."""
+    """Stops at bad input or, if asked to carry on, counts what is passed over.
 
-    def __init__(self, *, skip: bool = False, cure: str = _CURE) -> None:
-        self.skip, self._cure = skip, cure
+    `on_error` is the value of --on-error, and None for a file that it does not apply to. `blank` takes the place of an
+    undecodable byte that is passed over.
+    """
+
+    def __init__(
+        self,
+        on_error: str | None = None,
+        cure: str = "name its --encoding (such as cp1252 or utf-16)",
+        blank: str = " ",
+    ) -> None:
+        self.skip, self._cure, self._blank = on_error == "skip", cure, blank
+        self._offer = ", or pass over it with --on-error skip" if on_error else ""
         self.skipped: Counter[str] = Counter()
 
     def report(self, kind: str, message: str, count: int = 1) -> None:
         if not self.skip:
-            raise EmbedtoolError(message)
+            raise EmbedtoolError(message + self._offer)
         self.skipped[kind] += count
 
-    def bad_record(self, name: str, line: int, problem: str, count: int = 1) -> None:
-        message = f"{name}, line {line}: {problem}; mend it, or pass over it with --on-error skip"
-        self.report("malformed records", message, count)
+    def bad_record(self, place: str, problem: str, cure: str = "mend it") -> None:
+        self.report("malformed records", f"{place}: {problem}; {cure}")
 
-    def check(self, text: str, name: str, first_line: int) -> str:
-        """The text, with a space for each undecodable byte that is passed over."""
-        return self._mend(text, name, first_line) if "\0" in text or _BAD_BYTE in text else text
-
-    def encode(self, text: str, name: str, first_line: int) -> bytes:
-        """The checked text as UTF-8."""
-        if "\0" not in text:
-            try:
-                return text.encode()
-            except UnicodeEncodeError:
-                pass
-        return self._mend(text, name, first_line).encode()
-
-    def _mend(self, text: str, name: str, first_line: int) -> str:
-        first = _NOT_TEXT.search(text)
-        line = first_line + text.count("\n", 0, first.start() if first else 0)
-        problem = "a zero byte, so it is binary or UTF-16" if "\0" in text else "a byte that cannot be decoded"
-        text, count = _NOT_TEXT.subn(" ", text)
+    def checked(self, text: bytes, name: str, first_line: int) -> bytes:
+        """The text, if it is UTF-8 without zero bytes, or else mended."""
+        decoded = text.decode(errors="embedtool")
+        if b"\0" not in text and "\udcff" not in decoded:
+            return text
+        line = first_line + _NOT_TEXT.split(decoded, 1)[0].count("\n")
+        problem = "a zero byte, so it is binary or UTF-16" if b"\0" in text else "a byte that cannot be decoded"
+        decoded, count = _NOT_TEXT.subn(self._blank, decoded)
         self.report("undecodable bytes", f"{name}, line {line} has {problem}; {self._cure}", count)
-        return text
+        return decoded.encode()
 
 
 def codec_name(encoding: str) -> str:
-    """Python's name for an encoding; for UTF-8, the one that allows a byte-order mark."""
+    """Python's name for an encoding."""
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
         raise UsageError(f"--encoding {encoding} is not a text encoding; try utf-8, cp1252 or utf-16") from None
-    name = codecs.lookup(encoding).name
-    return "utf-8-sig" if name == "utf-8" else name
+    return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
-class _Stretch(io.RawIOBase):
-    """Bytes that were already read, then a stream up to a limit."""
-
-    def __init__(self, head: bytes, stream: Any, limit: int | None) -> None:
-        self._head, self._stream, self._left = head, stream, sys.maxsize if limit is None else limit
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self._head:
-            count = min(len(buffer), len(self._head))
-            buffer[:count], self._head = self._head[:count], self._head[count:]
-            return count
-        count = self._stream.readinto(memoryview(buffer)[: self._left])
-        self._left -= count
-        return count
-
-
-@contextmanager
-def open_bytes(source: Source) -> Iterator[IO[bytes]]:
-    """A source's content, decompressed. Failures while the block reads it become errors that name the file."""
-    with ExitStack() as stack:
-        raw: Any = stack.enter_context(source.path.open("rb")) if source.path else sys.stdin.buffer
-        if source.stop is not None:
-            raw.seek(source.start)
-            yield io.BufferedReader(_Stretch(b"", raw, source.size), _BUFFER)
-            return
-        if source.head:
-            raw = io.BufferedReader(_Stretch(source.head, raw, None), _BUFFER)
-        stream = stack.enter_context(xopen(raw, "rb", threads=0))
-        try:
-            yield stream
-        except Exception as error:
-            if not _is_decompression_failure(error):
-                raise
-            raise EmbedtoolError(f"{source.name} is cut short or damaged ({error}); get a whole copy") from None
+def chunks(source: Source, encoding: str, faults: Faults, size: int | None = None) -> Iterator[Chunk]:
+    """A source's text, without its byte-order mark, with a newline for each kind of line end and after the last."""
+    line, rest, mark, within_line = source.first_line, b"", b"" if source.start else codecs.BOM_UTF8, False
+    for block in itertools.chain(_blocks(source, encoding, faults, size or _CHUNK), [b""]):
+        text = rest + block
+        end = _place_to_cut(text) if block else len(text)
+        text, rest, mark = text[:end].removeprefix(mark), text[end:], b"" if end else mark
+        if b"\r" in text:
+            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        within_line = not text.endswith(b"\n") if text else within_line
+        if within_line and not block:
+            text += b"\n"
+        if text:
+            chunk = Chunk.of(faults.checked(text, source.name, line), source.name, line)
+            line += chunk.lines
+            yield chunk
 
 
-def _is_decompression_failure(error: Exception) -> bool:
-    """Each compression library has an error class of its own; gzip's and bzip2's are OSErrors without a number."""
-    library = type(error).__module__
-    unnumbered = isinstance(error, OSError) and error.errno is None
-    return (
-        unnumbered or isinstance(error, EOFError) or any(name in library for name in ("zlib", "lzma", "zstd", "igzip"))
-    )
+def count_lines(text: bytes) -> int:
+    """The newlines in a text. NumPy is several times as fast as bytes.count, and lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
-@contextmanager
-def open_text(source: Source, encoding: str) -> Iterator[IO[str]]:
-    """A source's text, with every kind of line end as a newline. Pass what is read through `Faults.check`."""
-    codec = codec_name(encoding).removesuffix("-sig" if source.start else "")
+def _blocks(source: Source, encoding: str, faults: Faults, size: int) -> Iterator[bytes]:
+    """A source's content in UTF-8, not yet checked. A binary file that is passed over has none."""
+    codec = codec_name(encoding)
     with open_bytes(source) as stream:
-        try:
-            yield io.TextIOWrapper(stream, codec, "embedtool")
-        except UnicodeError as error:
-            raise EmbedtoolError(f"{source.name} is not {encoding} ({error}); correct --encoding") from None
+        head = b"" if source.start else stream.peek(_SIGNATURE_BYTES)[:_SIGNATURE_BYTES]
+        kind = next((kind for start, kind in _SIGNATURES.items() if head.startswith(start)), None)
+        if kind or (faults.skip and b"\0" in head and b"\0" not in " ".encode(codec)):
+            faults.report("binary files", f"{source.name} is {kind}")
+        elif codec == "utf-8":
+            yield from iter(lambda: stream.read(size), b"")
+        else:
+            file = io.TextIOWrapper(stream, codec, "embedtool", newline="")
+            try:
+                yield from iter(lambda: file.read(size).encode(errors="surrogateescape"), b"")
+            except UnicodeError as error:
+                raise EmbedtoolError(f"{source.name} is not {encoding} ({error}); correct --encoding") from None
+            file.detach()  # which would otherwise close the stream
+
+
+def _place_to_cut(text: bytes) -> int:
+    """After the last line end, or else before the last character. A final CR may be half of a CRLF, so it waits."""
+    if end := max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1:
+        return end
+    last = _LAST_CHARACTER.search(text, max(len(text) - 4, 0))
+    return last.start() if last else 0
+
+
+def whole_lines(pieces: Iterable[Chunk], longest: int | None = None, cure: str = "split it") -> Iterator[Chunk]:
+    """The chunks, with the pieces of each long line joined. A line of over `longest` characters is refused."""
+    longest = longest or MAX_RECORD_CHARACTERS
+    held: list[bytes] = []
+    length = 0
+    for chunk in pieces:
+        if held or not chunk.lines:
+            held.append(chunk.text)
+            if (length := length + len(chunk.text.partition(b"\n")[0].decode())) > longest:
+                place = f"{chunk.name}, line {chunk.first_line}"
+                raise EmbedtoolError(f"{place}: it is over the limit of {longest:,} characters; {cure}")
+        if chunk.lines:
+            yield chunk._replace(text=b"".join(held)) if held else chunk
+            held, length = [], 0
+
+
+def lines_of(pieces: Iterable[Chunk]) -> Iterator[str]:
+    """Each line, with its newline."""
+    return itertools.chain.from_iterable(map(bytes.decode, io.BytesIO(chunk.text)) for chunk in whole_lines(pieces))

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
 from embedtool.errors import UsageError
-from embedtool.text.fields import Record
+from embedtool.text.fields import Row
 from embedtool.text.inputs import Source
 
 _MISSING = {"None", "nan", "<NA>", "NaT"}  # as Python, NumPy and pandas print a missing value
@@ -22,7 +22,8 @@ def from_texts(texts: Iterable[object], ids: Iterable[object] | None = None, nam
     return Source(None, name, texts=texts, ids=ids)
 
 
-def records(source: Source) -> Iterator[Record]:
+def rows(source: Source) -> Iterator[Row]:
+    """Each text, and its id or nothing."""
     assert source.texts is not None
     if source.ids is None:
         pairs: Iterable[tuple[object, object]] = zip(source.texts, itertools.repeat(""))
@@ -30,14 +31,16 @@ def records(source: Source) -> Iterator[Record]:
         pairs = itertools.zip_longest(source.texts, source.ids, fillvalue=_END)
     for number, (text, identifier) in enumerate(pairs, 1):
         if text is _END or identifier is _END:
-            raise UsageError(f"there are only {number - 1:,} {'texts' if text is _END else 'ids'}; give an id a text")
+            raise UsageError(
+                f"there are only {number - 1:,} {'texts' if text is _END else 'ids'}; each text needs one id"
+            )
         if not isinstance(text, str):
             if not _is_missing(text):
                 raise UsageError(f"text {number:,} is a {type(text).__name__}; each must be a string, or None")
             text = ""
         if not isinstance(identifier, str):
             identifier = "" if _is_missing(identifier) else str(identifier)
-        yield number, identifier, text
+        yield number, (text, identifier)
 
 
 def _is_missing(value: object) -> bool:

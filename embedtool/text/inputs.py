@@ -2,19 +2,50 @@
 
 import fnmatch
 import os
+import stat
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from embedtool.errors import EmbedtoolError
 
 STANDARD_INPUT = "-"
 _COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".zstd"}
+_PAGES = {".html", ".htm", ".xhtml"}
 _FORMATS = {".txt": "text", ".text": "text", ".md": "text", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
-_FORMATS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
+_FORMATS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "json") | dict.fromkeys((".parquet", ".pq"), "parquet")
+_FORMATS |= dict.fromkeys(_PAGES, "text")
 _OTHER_SUFFIXES = {".counts", ".lsa", ".plsa", ".lda", ".glove", ".vectors", ".mtx", ".mm", ".ldac", ".vec", ".bin"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}  # hidden where they were made
+_STAMP_BYTES = 256
+
+
+class Stamp(NamedTuple):
+    """What a file was like when its reading began: its size, the time of its last change, and its last bytes."""
+
+    size: int
+    changed: int
+    ending: bytes
+
+    @classmethod
+    def of(cls, file: IO[bytes]) -> "Stamp | None":
+        """None for a pipe."""
+        status = os.fstat(file.fileno())
+        is_file = stat.S_ISREG(status.st_mode)
+        return cls(status.st_size, status.st_mtime_ns, _bytes_before(file, status.st_size)) if is_file else None
+
+    def holds_for(self, file: IO[bytes]) -> bool:
+        """Whether the file is as it was, or has only been added to."""
+        status = os.fstat(file.fileno())
+        if status.st_size == self.size:
+            return status.st_mtime_ns == self.changed
+        return _bytes_before(file, self.size) == self.ending
+
+
+def _bytes_before(file: IO[bytes], end: int) -> bytes:
+    return os.pread(file.fileno(), min(end, _STAMP_BYTES), max(end - _STAMP_BYTES, 0))
 
 
 @dataclass(frozen=True)
@@ -31,13 +62,26 @@ class Source:
     start: int = 0
     stop: int | None = None
     first_line: int = 1
+    stamp: Stamp | None = None
     texts: Iterable[object] | None = None
     ids: Iterable[object] | None = None
 
     @property
     def format(self) -> str | None:
         """What the suffix says the file holds."""
-        return _FORMATS.get(_suffix(_without(self.name, _COMPRESSIONS)).lower())
+        return _FORMATS.get(self._suffix)
+
+    @property
+    def is_compressed(self) -> bool:
+        return _suffix(self.name).lower() in _COMPRESSIONS
+
+    @property
+    def is_page(self) -> bool:
+        return self._suffix in _PAGES
+
+    @property
+    def _suffix(self) -> str:
+        return _suffix(_without(self.name, _COMPRESSIONS)).lower()
 
     @property
     def size(self) -> int | None:

@@ -1,114 +1,98 @@
 """The one reader of corpora: sources in, batches of documents out."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from embedtool.errors import UsageError, printable
-from embedtool.settings.reading import Reading
-from embedtool.text import in_memory, plain, records
-from embedtool.text.decoding import Faults, open_text
-from embedtool.text.inputs import Source
-from embedtool.text.plain import Fragment
+import numpy as np
 
-_LONG_DOCUMENT = 2**21  # bytes after which a batch ends inside a document; fixed, since no phrase spans batches
-_SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF", b"PK\x03\x04": "a zip, Word or Excel"}
-_CLAUSE_END = re.compile(f"[{plain.CLAUSE_ENDS}]")
+from embedtool.errors import UsageError
+from embedtool.settings.reading import Reading
+from embedtool.text import in_memory, layouts, parts, plain, records
+from embedtool.text.decoding import Faults
+from embedtool.text.fields import Wanted
+from embedtool.text.fragments import Fragment, in_whole_documents
+from embedtool.text.inputs import Source
+
+Clean = Callable[[bytes], bytes | np.ndarray]  # takes markup out of documents, before they are cut into parts
+
+_BATCH_BYTES = 2**22
+_LONGEST_KEPT = 2**21
 
 
 class Batch(NamedTuple):
-    """UTF-8 text in which a newline ends each document, the next ids, a line each, and what was skipped."""
+    """UTF-8 text in which a newline ends each document, the ids of those that end, a line each, and what was skipped.
+
+    A carriage return ends a line inside a document. Only a very long document goes on into the next batch.
+    """
 
     text: bytes
     ids: bytes
     skipped: Counter[str]
 
 
-def read(reading: Reading, size: int, sources: Sequence[Source]) -> Iterator[Batch]:
+def read(reading: Reading, size: int, sources: Sequence[Source], clean: Clean | None = None) -> Iterator[Batch]:
     """The sources' documents, in batches of about `size` bytes."""
-    faults = Faults(skip=reading.on_error == "skip")
-    fragments: Iterable[Fragment] = (fragment for source in sources for fragment in _documents(source, reading, faults))
-    if reading.split_every:
-        fragments = _split(fragments, reading.split_every)
-    ids: list[bytes] = []
-    texts: list[bytes] = []
-    held = unfinished = 0
-    for fragment in fragments:
-        ids.append(_id_lines(fragment.ids))
-        texts.append(fragment.text)
-        held += len(texts[-1]) + len(ids[-1])
-        ended = fragment.text.rfind(b"\n") + 1
-        unfinished = len(fragment.text) - ended + (0 if ended else unfinished)
-        if unfinished >= _LONG_DOCUMENT or (held >= size and ended and not unfinished):
-            yield _batch(texts, ids, faults)
-            ids, texts, held, unfinished = [], [], 0, 0
-        elif held >= size and ended:
-            texts[-1], open_part = fragment.text[:ended], fragment.text[ended:]
-            yield _batch(texts, ids, faults)
-            ids, texts, held = [], [open_part], unfinished
-    if held or faults.skipped:
-        yield _batch(texts, ids, faults)
+    faults, held, length = Faults(reading.on_error), list[Fragment](), 0
+    for source in sources:
+        for fragment in _fragments(source, reading, faults, clean):
+            held.append(fragment)
+            length += len(fragment.text) + len(fragment.ids)
+            if length >= size or fragment.open_id:
+                yield _take_batch(held, faults)
+                length = 0
+    if length or faults.skipped:
+        yield _take_batch(held, faults)
 
 
-def _id_lines(ids: list[str]) -> bytes:
-    return "\n".join([*(ids if "".join(ids).isprintable() else map(printable, ids)), ""]).encode()
+def _take_batch(held: list[Fragment], faults: Faults) -> Batch:
+    batch = Batch(b"".join(part.text for part in held), b"".join(part.ids for part in held), faults.skipped.copy())
+    held.clear()
+    faults.skipped.clear()
+    return batch
 
 
-def _batch(texts: list[bytes], ids: list[bytes], faults: Faults) -> Batch:
-    skipped, faults.skipped = faults.skipped, Counter()
-    return Batch(b"".join(texts), b"".join(ids), skipped)
-
-
-def layout(source: Source, reading: Reading) -> str | None:
-    """The source's format; None for records whose format only their content can tell."""
-    chosen = reading.input_format or source.format
-    has_fields = reading.text_field or reading.id_field
-    if has_fields and (reading.input_format == "text" or (source.in_folder and chosen in (None, "text"))):
-        raise UsageError(f"{source.name} is plain text, which has no fields; choose files with --include")
-    if chosen in (None, "text") and not has_fields:
-        return "text"
-    if reading.document in ("paragraph", "file"):
-        raise UsageError(f"each record of {source.name} is a document, so --document {reading.document} cannot apply")
-    return None if chosen == "text" else chosen
+def documents(sources: Sequence[Source], reading: Reading, clean: Clean | None = None) -> Iterator[tuple[str, bytes]]:
+    """Each document's id and text, of which a very long one keeps only its first 2 MB or so."""
+    unfinished = b""
+    for batch in read(reading, _BATCH_BYTES, sources, clean):
+        *texts, unfinished = (unfinished + batch.text).split(b"\n")
+        unfinished = unfinished[:_LONGEST_KEPT].decode(errors="ignore").encode()
+        yield from zip(batch.ids.decode().split("\n")[:-1], texts, strict=True)
 
 
 def unit(source: Source, reading: Reading) -> str:
     """What makes a document in a source. Records count as lines."""
-    return reading.document or ("file" if source.in_folder and layout(source, reading) == "text" else "line")
+    is_text = layouts.named_layout(source, reading) in (None, "text") and not reading.has_fields
+    return reading.document or ("file" if is_text and (source.in_folder or source.is_page) else "line")
 
 
-def _documents(source: Source, reading: Reading, faults: Faults) -> Iterator[Fragment]:
+def _fragments(source: Source, reading: Reading, faults: Faults, clean: Clean | None) -> Iterable[Fragment]:
+    fragments, has_paragraphs = _documents(source, reading, faults)
+    fragments = in_whole_documents(fragments)
+    at_paragraphs = reading.document == "paragraph" and not has_paragraphs
+    if not at_paragraphs and not reading.split_every:
+        return fragments
+    if clean:
+        fragments = (fragment._replace(text=bytes(clean(fragment.text))) for fragment in fragments)
+    return parts.split(fragments, reading, at_paragraphs=at_paragraphs)
+
+
+def _documents(source: Source, reading: Reading, faults: Faults) -> tuple[Iterable[Fragment], bool]:
+    """A source's documents, and whether they are its paragraphs already."""
     if source.texts is not None:
-        yield from records._fragments(in_memory.records(source), source.name)
-        return
-    with open_text(source, reading.encoding) as file:
-        head = b"" if source.start else file.buffer.peek(512)  # type: ignore[attr-defined]
-        kind = next((name for start, name in _SIGNATURES.items() if head.startswith(start)), None)
-        if faults.skip and b"\0" in head[:512] and b"\0" not in " ".encode(reading.encoding):
-            kind = "a binary"
-        if kind:
-            message = f"{source.name} is {kind} file, not text; convert it, or leave it out with --on-error skip"
-            faults.report("binary files", message)
-        elif (chosen := layout(source, reading)) == "text":
-            yield from plain.documents(file, source, unit(source, reading), faults)
-        else:
-            yield from records.documents(file, source.name, chosen, reading, faults)
-
-
-def _split(fragments: Iterable[Fragment], length: int) -> Iterator[Fragment]:
-    """Cut documents into parts of `length` words, with ids such as book.txt#1 and book.txt#2."""
-    parts, room = 1, length
-    for ids, text in fragments:
-        part_ids, pieces = [], []
-        for line, identifier in zip(text.decode().split("\n"), [*ids, None], strict=True):
-            words, at = _CLAUSE_END.sub(r"\g<0> ", line).split(), 0
-            while len(words) - at > room:
-                pieces.append(" ".join([*words[at : at + room], "\n"]))
-                parts, at, room = parts + 1, at + room, length
-            pieces.append(" ".join([*words[at:], "" if identifier is None else "\n"]))
-            room -= len(words) - at
-            if identifier is not None:
-                part_ids += [f"{identifier}#{part + 1}" for part in range(parts)] if parts > 1 else [identifier]
-                parts, room = 1, length
-        yield Fragment(part_ids, "".join(pieces).encode())
+        return records.documents(in_memory.rows(source), source.name, has_ids=True), False
+    binary_files = faults.skipped["binary files"]
+    opened = layouts.open_source(source, reading, faults)
+    if faults.skipped["binary files"] > binary_files:
+        return [], False
+    if opened.layout == "text":
+        chosen = unit(source, reading)
+        if chosen == "paragraph" and source.is_page:  # its tags show them, not its blank lines
+            chosen = "file"
+        return plain.documents(opened.chunks, source.name, chosen), chosen == "paragraph"
+    if reading.document == "file":
+        raise UsageError(f"each record of {source.name} is a document, so --document file cannot apply")
+    reading = reading.if_records or reading
+    rows = opened.records(Wanted(reading.text_field, reading.id_field), reading, faults).rows
+    return records.documents(rows, source.name, has_ids=bool(reading.id_field)), False

@@ -1,93 +1,155 @@
-"""Records of CSV and TSV."""
+"""The one reader of tables: finding the delimiter and the header, and then the rows."""
 
 import csv
+import importlib.util
 import itertools
-from collections.abc import Iterable, Iterator
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from types import ModuleType
+from typing import NamedTuple
 
-from embedtool.errors import EmbedtoolError
 from embedtool.settings.limits import MAX_RECORD_CHARACTERS
-from embedtool.settings.reading import Reading
 from embedtool.text import fields
 from embedtool.text.decoding import Faults
 
-_DELIMITERS = ",;\t"
-_NO_DELIMITER = "\N{INFORMATION SEPARATOR ONE}"
-_WORDS_IN_A_NAME = 3
+DELIMITERS = "\t;,|"  # on a tie the earlier wins, since commas also come in prose and in numbers
+NO_DELIMITER = "\N{INFORMATION SEPARATOR ONE}"
+TOP_LINES = 20  # in which to look for the header, below any title
+_DECLARATION = re.compile(r'"?sep=([^"\s]|\t)"?\n?', re.IGNORECASE)  # Excel's way to name the delimiter
+_PROSE_DELIMITER = re.compile(r"[,;|] |\d,\d{3}\b")
+_DIGITS = re.compile(r"\d+")
+_TELLING_DELIMITERS = 3  # prose hardly ever has this many, each without a space, just where rows would
 
 
-def records(
-    top: list[str], rest: Iterable[str], name: str, layout: str | None, reading: Reading, faults: Faults
-) -> Iterator[fields.Record]:
-    """The header is among the lines `top`."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    above, delimiter = _find_header(top, layout, reading.text_field)
-    reader = _reader(itertools.chain(top[above:], rest), delimiter, quoted=layout != "plain-tsv", strict=True)
-    rows = _rows(reader, above, name, faults)
-    _, header = next(rows, (0, [""]))
-    width = max([1, *(index + 1 for index, field in enumerate(header) if field.strip())])
-    if width == 1 and not reading.text_field and len(header[0].split()) > _WORDS_IN_A_NAME:
-        raise EmbedtoolError(
-            f"{name}, line {above + 1} looks like text, not a header; name the column with --text-field, "
-            "or if there is no header use --input-format text"
-        )
-    text_at, id_at = fields.choose(header[:width], name, reading)
-    for line, row in rows:
-        if width > 1 and (row == header or not (row[0].strip() or "".join(row).strip())):
-            continue  # the header of another file joined on, or a spreadsheet's empty row
-        if len(row) != width and (len(row) < width or "".join(row[len(header) :]).strip()):
-            faults.bad_record(name, line, f"the record has {len(row)} fields and the header has {width}")
-        else:
-            yield line, "" if id_at is None else row[id_at], row[text_at]
+def _own_csv_parser() -> ModuleType:
+    """A copy of csv's parser, since its limit on a field would otherwise change for the whole process."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    spec.loader.exec_module(parser := importlib.util.module_from_spec(spec))
+    parser.field_size_limit(MAX_RECORD_CHARACTERS)
+    return parser
 
 
-def _reader(lines: Iterable[str], delimiter: str, *, quoted: bool = True, strict: bool = False) -> Any:
-    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=delimiter != "\t", strict=strict)
+_csv = _own_csv_parser()
 
 
-def _rows(reader: Any, above: int, name: str, faults: Faults) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not a blank line, with its first line."""
+class Dialect(NamedTuple):
+    """`quotes` is the value of --quotes, and `above` the number of lines before the first row."""
+
+    delimiter: str
+    quotes: str | None = None
+    above: int = 0
+
+    def parse(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
+        quoting = csv.QUOTE_NONE if self.quotes == "text" else csv.QUOTE_MINIMAL
+        spaced = self.delimiter != "\t"
+        return _csv.reader(lines, delimiter=self.delimiter, quoting=quoting, skipinitialspace=spaced, strict=strict)
+
+    def cells(self, *lines: str) -> list[str]:
+        """The first row of these lines."""
+        return next(self.parse(lines), [])
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip(DELIMITERS + ' "\n')
+
+
+def sniff(
+    top: list[str],
+    names: Sequence[str] = (),
+    *,
+    delimiters: str = DELIMITERS,
+    quotes: str | None = None,
+    least: int = 2,
+) -> Dialect:
+    """The dialect of a table that begins with the lines `top`.
+
+    A row with one of the `names` is the header, and what is above it a title. Without one, the delimiter is that which
+    gives the most rows the same width, of `least` cells or more.
+    """
+    filled = [index for index, line in enumerate(top) if not is_blank(line)] or [0]
+    if top and (declared := _DECLARATION.fullmatch(top[filled[0]])):
+        delimiters, filled, least = declared[1], filled[1:] or [len(top)], 1
+    dialects = [Dialect(delimiter, quotes, above) for above in filled for delimiter in delimiters]
+    if headers := [dialect for dialect in dialects if _is_header(top, dialect, names)]:
+        wide = [dialect for dialect in headers if len(dialect.cells(*top[dialect.above :])) > 1]
+        # In a table of one column, a spreadsheet that would write semicolons leaves commas unquoted.
+        return wide[0] if wide else headers[0]._replace(delimiter=NO_DELIMITER)
+    best = max(dialects[: len(delimiters)], key=lambda dialect: _regular_rows(top, dialect, least))
+    return best if _regular_rows(top, best, least) else best._replace(delimiter=NO_DELIMITER)
+
+
+def _is_header(top: list[str], dialect: Dialect, names: Sequence[str]) -> bool:
+    """A title is narrower than its table. Below a row as full as itself, a row is data, whatever names it holds."""
+    row = dialect.cells(*top[dialect.above :]) if names else []
+    if not any(fields.find(name, row) for name in names):
+        return False
+    previous = dialect.cells(top[dialect.above - 1]) if dialect.above else []
+    return sum(map(bool, previous)) < sum(map(bool, row))
+
+
+def _regular_rows(top: list[str], dialect: Dialect, least: int) -> int:
+    """How many rows have the commonest width, or 0 if most are narrower than `least`."""
+    widths = [len(row) for row in dialect.parse(top[dialect.above :]) if row]
+    wide = Counter(width for width in widths if width >= least)
+    return max(wide.values()) if wide and 2 * wide.total() >= len(widths) else 0
+
+
+def rows(lines: Iterable[str], dialect: Dialect, name: str, faults: Faults) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not a blank line, with the number of its first line."""
+    lines = itertools.islice(lines, dialect.above, None)
+    line, again = dialect.above + 1, list[str]()
+    taken: list[str] = []  # the lines of the row at hand
+    known: set[str] = set()  # the cells of the first rows
     while True:
-        line = above + reader.line_num + 1
         try:
-            for row in reader:
+            for row in dialect.parse(_noted(itertools.chain(again, lines), taken), strict=True):
+                if len(taken) > 1 and not dialect.quotes and _swallows_rows(taken, dialect.delimiter, known):
+                    problem = f"a quote seems to swallow the rows up to line {line + len(taken) - 1}"
+                    cure = "give --quotes text if quotes are just text, or --quotes enclose if this is one field"
+                    break
+                if line <= TOP_LINES:
+                    known.update(row)
                 if len(row) > 1 or (row and not row[0].isspace()):
                     yield line, row
-                line = above + reader.line_num + 1
-            return
-        except csv.Error as error:
+                line += len(taken)
+                taken.clear()
+            else:
+                return
+        except _csv.Error as error:
+            problem = "a quoted field does not end properly"
+            cure = "mend it" if dialect.quotes else "give --quotes text if quotes are just text"
             if "field limit" in str(error):
-                raise fields.too_long(name, line) from None
-            hint = " (if quotes are just text, use --input-format plain-tsv)" * (reader.dialect.delimiter == "\t")
-            lines = above + reader.line_num + 1 - line  # an unclosed quote takes the records after it along
-            faults.bad_record(name, line, f"a quoted field does not end properly{hint}", lines)
+                problem += f" within the limit of {MAX_RECORD_CHARACTERS:,} characters"
+        faults.bad_record(f"{name}, line {line}", problem, cure)
+        # Only that line is bad. The lines that its quote took along are rows, and the last may open a field of its own.
+        again = taken[1:][-1:]
+        yield from ((at, dialect.cells(text)) for at, text in enumerate(taken[1:-1], line + 1) if text.strip())
+        line += len(taken) - len(again)
+        taken.clear()
 
 
-def _find_header(top: list[str], layout: str | None, text_field: str | None) -> tuple[int, str]:
-    """How many lines lie above the header, and the delimiter."""
-    delimiters = "\t" if layout == "plain-tsv" else _DELIMITERS[::-1] if layout == "tsv" else _DELIMITERS
-    filled = [index for index, line in enumerate(top) if line.strip(_DELIMITERS + ' "\n')] or [0]
-    if len(declared := top[filled[0]].strip('"\n')) == len("sep=;") and declared.lower().startswith("sep="):
-        delimiters, filled = declared[-1].replace(" ", ","), filled[1:] or [len(top)]  # Excel's way to name it
-
-    def cells(index: int, delimiter: str) -> list[str]:
-        return next(_reader(top[index:], delimiter, quoted=layout != "plain-tsv"), []) if index >= 0 else []
-
-    headers = [
-        (index, delimiter, len(row))
-        for index, delimiter in itertools.product(filled, delimiters)
-        if text_field
-        and fields.find(text_field, row := cells(index, delimiter))
-        and _is_header(row, cells(index - 1, delimiter))
-    ]
-    if headers:
-        index, delimiter, width = max(headers, key=lambda header: header[2] > 1)  # a title may be the name alone
-        # In a table of one column, a spreadsheet that would write semicolons leaves commas unquoted.
-        return index, delimiter if width > 1 else _NO_DELIMITER
-    return filled[0], max(delimiters, key=lambda delimiter: len(cells(filled[0], delimiter)))
+def _noted(lines: Iterable[str], taken: list[str]) -> Iterator[str]:
+    for line in lines:
+        taken.append(line)
+        yield line
 
 
-def _is_header(row: list[str], above: list[str]) -> bool:
-    """A title is narrower than its table. Below a row as full as itself, a row is data, whatever names it holds."""
-    return sum(map(bool, above)) < sum(map(bool, row))
+def _swallows_rows(lines: list[str], delimiter: str, known: set[str]) -> bool:
+    """Whether the lines of one row are more like rows of their own, with a stray quote in the first and in the last."""
+    if delimiter not in lines[-1] or delimiter == NO_DELIMITER:
+        return False
+    head, *others = [line.rstrip("\n").split(delimiter) for line in lines if line.strip()]
+    if any(len(cells) != len(head) or not cells[0].strip() or cells[-1] == '"' for cells in others):
+        return False
+    pairs = [pair for cells in others for pair in zip(head, cells, strict=True) if '"' not in pair[0]]
+    if delimiter != "\t" and any(map(_PROSE_DELIMITER.search, lines[1:])) and not _PROSE_DELIMITER.search(lines[0]):
+        return False
+    numbered = [(own, cell) for own, cell in pairs if _DIGITS.search(own)]
+    if any(_DIGITS.sub("0", own) == _DIGITS.sub("0", cell) for own, cell in numbered):
+        return True
+    if numbered and not any(_DIGITS.search(cell) for _, cell in numbered):
+        return False
+    repeated = any(cell and (cell == own or cell in known) for own, cell in pairs)
+    return repeated or delimiter == "\t" or len(others) * (len(head) - 1) >= _TELLING_DELIMITERS

@@ -83,7 +83,7 @@ def test_empty_cut_short_and_foreign_files(cli, format_name):
         ("glove", b"0.5 1 2\n0.25 1 2\n", "numbers where its words should be"),
         ("csv", b"word,x,y\na,1,2\n\nb,1,x\n", 'line 4: "x"'),
         ("csv", b"word,x,y\na,,1 2\n", "line 2"),
-        ("csv", b'word,x,y\n"a,1,2\n', "line 2: it is not CSV"),
+        ("csv", b'word,x,y\n"a,1,2\n', "line 2: a quoted field does not end"),
         ("projector", b"1\t2\n", "has 1 vectors, and file.vocab has 3 labels"),
         ("uci", b"200000000\n3\n1\n200000000 1 1\n", "claims 200,000,000 documents"),
         ("uci", b"2\n3\n99999999999\n1 1 1\n", "cut short"),
@@ -117,3 +117,31 @@ def test_options_that_do_not_fit(cli):
     assert "one for each word" in attempt(cli, "uci", SOUND["uci"], "--matrix", "cooccurrence").err
     assert "does not apply" in attempt(cli, "glove", SOUND["glove"], "--vocab", "file.vocab", status=2).err
     assert "--vocab" in cli("import", write("alone", SOUND["uci"]), "--format", "uci", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("format_name", "content"),
+    [
+        ("word2vec", b"4 2\na 1 0\nb\xd0 0 1\n 2 2\nc 3 4\n"),
+        ("glove", b" 2 2\na 1 0\nb\xd0 0 1\nc 3 4\n"),
+        ("csv", b"word,x,y\na,1,0\nb\xd0,0,1\n,2,2\nc,3,4\n"),
+        (
+            "word2vec-binary",
+            b"4 2\na %b\nb\xd0 %b\n %b\nc %b\n" % (struct.pack("<2f", 1, 0), PAIR, PAIR, struct.pack("<2f", 3, 4)),
+        ),
+    ],
+)
+def test_a_cut_or_empty_word_can_be_passed_over(cli, format_name, content):
+    assert "--on-error skip" in attempt(cli, format_name, content).err
+    assert "cut or empty words: 2" in attempt(cli, format_name, content, "--on-error", "skip", status=0).err
+    assert Folder("out").words == ["a", "c"] and np.load("out/word_vectors.npy").tolist() == [[1, 0], [3, 4]]
+
+
+@pytest.mark.parametrize("content", [b'"V1" "V2"\n"a" 1 0\n"b c" 3 4\n', b'"1" "a" 1 0\n"2" "b c" 3 4\n'])
+def test_quotes_that_r_wrote_stay_out_of_words(cli, content):
+    attempt(cli, "glove", content, status=0)
+    assert Folder("out").words == ["a", "b c"]
+
+
+def test_a_header_does_not_shift_the_words(cli):
+    assert "seems to be a header" in attempt(cli, "uci", SOUND["uci"], "--vocab", write("v", "word\na\nb\nc\n")).err

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from embedtool.formats.scanning import Chunk, Fields
+from embedtool.formats.scanning import Fields
+from embedtool.text.decoding import Chunk
 from embedtool.kernels import decimals
 
 
@@ -16,7 +17,7 @@ def written(values):
 
 
 def scanned(text):
-    return Fields(Chunk(text, "file", 1)).values
+    return Fields(Chunk.of(text, "file", 1)).values
 
 
 def test_every_kind_of_float32_comes_back_with_the_same_bits():

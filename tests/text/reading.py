@@ -10,10 +10,19 @@ from embedtool.settings.reading import Reading
 from embedtool.text import inputs, reader
 
 
-def read(*paths, size=2**20, skipped=None, **options):
-    """(id, words) for each document. What was passed over is added to the counter `skipped`."""
+def batches(*paths, size=2**20, clean=None, **options):
     reading = Reading.of(options)
-    batches = list(reader.read(reading, size, inputs.find_sources([str(path) for path in paths], reading.include)))
+    sources = [path for path in paths if isinstance(path, inputs.Source)]
+    return reader.read(reading, size, sources or inputs.find_sources(list(map(str, paths)), reading.include), clean)
+
+
+def read(*paths, skipped=None, **options):
+    """(id, words) for each document. What was passed over is added to the counter `skipped`."""
+    return documents(batches(*paths, **options), skipped)
+
+
+def documents(batches, skipped=None):
+    batches = list(batches)
     if skipped is not None:
         skipped.update(sum((batch.skipped for batch in batches), Counter()))
     ids = b"".join(batch.ids for batch in batches).decode().split("\n")

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from embedtool.errors import EmbedtoolError
 from embedtool.settings.limits import MAX_UNBROKEN_CHARACTERS
-from embedtool.text import inputs, plain, reader
+from embedtool.text import decoding, fragments, inputs
 from tests.support import write
-from tests.text.reading import read
+from tests.text.reading import batches, read
 
 LINES = st.lists(st.lists(st.sampled_from(["a", "bc", "é", "中文", " "]), max_size=14).map(" ".join), max_size=12)
 
@@ -38,7 +38,7 @@ def expected_documents(lines, unit, length):
 @given(LINES, st.sampled_from([None, 1, 3]), st.integers(1, 40), st.sampled_from(["\n", "\r\n", "\r"]))
 def test_documents_are_the_same_wherever_chunks_and_batches_end(unit, lines, length, size, line_end):
     write("a.txt", "".join(line + line_end for line in lines))
-    with patch.multiple(plain, _CHUNK=5, MAX_UNBROKEN_CHARACTERS=8), patch.object(reader, "_LONG_DOCUMENT", 12):
+    with patch.object(decoding, "_CHUNK", 5), patch.multiple(fragments, _STRETCH=12, MAX_UNBROKEN_CHARACTERS=8):
         found = read("a.txt", size=size, document=unit, split_every=length)
     assert found == list(expected_documents(lines, unit, length))
 
@@ -53,7 +53,7 @@ def test_only_line_ends_end_a_line():
 
 def test_text_without_spaces_is_split_at_clauses():
     parts = read(write("a.txt", "一二，三四。五六"), split_every=2)
-    assert parts == [("a.txt:1#1", "一二， 三四。"), ("a.txt:1#2", "五六")]
+    assert parts == [("a.txt:1#1", "一二，三四。"), ("a.txt:1#2", "五六")]
 
 
 def test_a_folder_is_sorted_and_skips_what_is_hidden():
@@ -121,3 +121,24 @@ def test_skipping_counts_what_it_passes_over():
 
 def test_skipping_does_not_take_utf_16_for_binary():
     assert read(write("a.txt", "é".encode("utf-16")), encoding="utf-16", on_error="skip") == [("a.txt:1", "é")]
+
+
+@given(LINES, st.integers(1, 30))
+def test_only_its_text_decides_where_a_long_document_is_cut(lines, chunk):
+    def stretches(chunk):
+        with patch.object(decoding, "_CHUNK", chunk), patch.multiple(fragments, _STRETCH=12, MAX_UNBROKEN_CHARACTERS=8):
+            return [batch.text for batch in batches("a.txt", size=1, document="file")]
+
+    write("a.txt", "\n".join(lines))
+    assert stretches(chunk) == stretches(1000)
+
+
+def test_a_batch_ends_neither_in_a_page_nor_in_a_broken_word(monkeypatch):
+    monkeypatch.setattr(fragments, "_STRETCH", 8)
+    page, text = write("a.html", "<script>var a = 1;\nvar b = 2;</script>"), write("a.txt", "a develop-\nment of it")
+    assert [batch.text for batch in batches(page)] == [b"<script>var a = 1;\rvar b = 2;</script>\r\n"]
+    assert next(batches(text, document="file")).text == b"a develop-\rment "
+
+
+def test_a_percent_sign_in_a_name_is_text():
+    assert read(write("5%d.txt", "a")) == [("5%d.txt:1", "a")]

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import sys
 from collections import Counter
 from unittest.mock import patch
 
@@ -9,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embedtool.errors import EmbedtoolError
-from embedtool.text import records
+from embedtool.text import decoding
+from embedtool.text.inputs import Source
 from tests.support import write
 from tests.text.reading import read
 
@@ -28,14 +30,14 @@ def test_whatever_csv_writes_is_read_back(texts, delimiter, line_end, quoting):
     content = io.StringIO()
     writer = csv.writer(content, delimiter=delimiter, lineterminator=line_end, quoting=quoting)
     writer.writerows([("id", "text", "note"), *((f"d{number}", text, "") for number, text in enumerate(texts))])
-    with patch.object(records, "_BLOCK", 9):
-        assert read(write("a.csv", content.getvalue()), size=20, **FIELDS) == numbered(texts)
+    with patch.object(decoding, "_CHUNK", 9):
+        assert read(write("a.csv", content.getvalue()), size=20, quotes="enclose", **FIELDS) == numbered(texts)
 
 
 @given(TEXTS, st.booleans())
 def test_whatever_json_writes_is_read_back(texts, escaped):
     objects = (json.dumps({"text": text, "id": f"d{at}"}, ensure_ascii=escaped) for at, text in enumerate(texts))
-    with patch.object(records, "_BLOCK", 9):
+    with patch.object(decoding, "_CHUNK", 9):
         assert read(write("a.jsonl", "\n".join(objects)), size=20, **FIELDS) == numbered(texts)
 
 
@@ -90,8 +92,14 @@ def test_a_long_field():
         ("a.csv", 'id,text\n1,a\n2,"b\n3,c\n', FIELDS, "a.csv, line 3: a quoted field"),
         ("a.csv", b"id,text\n1,a\n2,caf\xe9\n", FIELDS, "a.csv, line 3 .*--encoding"),
         ("a.csv", "text\na\n", {"document": "file"}, "--document file cannot apply"),
-        ("a.tsv", 'id\ttext\n1\t"a" b\n', FIELDS, "line 2: .*plain-tsv"),
-        ("a.json", '[{"text": "a"}]', {}, "JSON array"),
+        ("a.tsv", 'id\ttext\n1\t"a" b\n', FIELDS, "line 2: .*--quotes text"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', {}, "a.json, line 2: record 3 is cut short"),
+        ("a.json", '[{"text": "a"},\n{"text" "b"}]', {"on_error": "skip"}, "line 2: record 2 .*not JSON"),
+        ("a.json", '[{"text": "a"}, 7]', {}, "record 2: this is not a JSON object"),
+        ("a.jsonl", '{"doc": {"body": "a"}}', {"text_field": "doc.text"}, "no field named doc.text.*doc.body"),
+        ("a.jsonl", '{"text": "a"}', {"no_header": True}, "--no-header cannot apply"),
+        ("a.tsv", "a b\tc\n", {"text_field": 1}, "only with --no-header"),
+        ("a.txt", '{"id": 1, "text": "a"}', {}, "--text-field: id, text"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', {}, "a.jsonl, line 2: "),
         ("a.jsonl", '{"text": "a"}{"text": "b"}', {}, "line 1: .*not a single"),
         ("a.jsonl", '{"text": "a"}\n{"body": "b"}', {}, "line 2: .*no field text"),
@@ -106,16 +114,110 @@ def test_what_is_unclear_is_refused_with_its_cause(name, content, options, messa
 
 
 def test_a_record_over_the_limit(monkeypatch):
-    monkeypatch.setattr(records, "MAX_RECORD_CHARACTERS", 50)
-    with pytest.raises(EmbedtoolError, match=r"line 2: a record is over the limit"):
+    monkeypatch.setattr(decoding, "MAX_RECORD_CHARACTERS", 50)
+    monkeypatch.setattr(decoding, "_CHUNK", 9)
+    with pytest.raises(EmbedtoolError, match=r"line 2: it is over the limit"):
         read(write("a.csv", "text\n" + "a " * 50))
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.csv", 'id,text\n0\n1,a\n2,"b\n3,c\n'), ("a.jsonl", '{"id": 0}\n{"id": 1, "text": "a"}\n7\n{"id"\n')],
+    [("a.csv", 'id,text\n0\n1,a\n2,"b\n3,c,d\n'), ("a.jsonl", '{"id": 0}\n{"id": 1, "text": "a"}\n7\n{"id"\n')],
 )
 def test_skipping_counts_malformed_records(name, content):
     skipped = Counter()
     assert read(write(name, content), on_error="skip", skipped=skipped, **FIELDS) == [("1", "a")]
     assert skipped == {"malformed records": 3}
+
+
+@given(TEXTS, st.sampled_from([None, 0, 2]), st.integers(12, 60))
+def test_an_array_is_read_however_it_is_laid_out(texts, indent, chunk):
+    write(
+        "a.json", json.dumps([{"doc": {"text": text}, "id": f"d{at}"} for at, text in enumerate(texts)], indent=indent)
+    )
+    with patch.object(decoding, "_CHUNK", chunk):
+        assert read("a.json", text_field="doc.text", id_field="id") == numbered(texts)
+
+
+def test_objects_spread_over_lines_go_by_their_numbers():
+    assert read(write("a.json", '{\n "text": "a"\n}\n{\n "text": "b"\n}')) == [("a.json:1", "a"), ("a.json:2", "b")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "abstract,title\ncat dog,zebra\neel,\n"),
+        ("a.jsonl", '{"abstract": "cat dog", "title": "zebra"}\n{"abstract": "eel"}'),
+    ],
+)
+def test_several_text_fields_are_joined_in_the_order_given(name, content):
+    assert [text for _, text in read(write(name, content), text_field=["title", "abstract"])] == [
+        "zebra cat dog",
+        "eel",
+    ]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_without_a_header(delimiter):
+    write("a.csv", "cat dog|x\neel|y\ncat dog|x\n".replace("|", delimiter))
+    assert read("a.csv", no_header=True, text_field=1, id_field="2") == [
+        ("x", "cat dog"),
+        ("y", "eel"),
+        ("x", "cat dog"),
+    ]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id|text\n1|"Hello he said\n2|second row\n3|the screen is 5"\n4|last\n',
+        'text|id\n"Hello he said|d9\nsecond row|d10\nthe screen is 5"|d11\nlast|d12\n',
+        'kind|text\nspam|"Hello he said\nspam|second row\nham|the screen is 5"\nham|last\n',
+        'id|text|n\nab|"Hello he said|\ncd|second row|\nef|the screen is 5"|\ngh|last|\n',
+    ],
+)
+def test_stray_quotes_swallow_no_rows(content, delimiter):
+    write("a.csv", content.replace("|", delimiter))
+    with pytest.raises(EmbedtoolError, match=r"line 2: a quote seems to swallow the rows up to line 4.*--quotes text"):
+        read("a.csv", text_field="text")
+    texts = ['"Hello he said', "second row", 'the screen is 5"', "last"]
+    assert [text for _, text in read("a.csv", text_field="text", quotes="text")] == texts
+    assert [text for _, text in read("a.csv", text_field="text", on_error="skip")] == texts[1:]
+    assert len(read("a.csv", text_field="text", quotes="enclose")) == 2
+
+
+@pytest.mark.parametrize("text", ["Hi\nWell, yes", "Hi\nok,bye", "It cost\n2,000 euros", "Hi\nThanks,", "a\nb\n2,c"])
+def test_a_field_of_several_lines_is_no_stray_quote(text):
+    assert read(write("a.csv", f'id,text\n1,"{text}"\n'), **FIELDS) == [("1", " ".join(text.split()))]
+
+
+def test_skipping_drops_only_the_record_with_the_unclosed_quote():
+    skipped = Counter()
+    write("a.csv", 'id,text\n1,"unclosed\n2,b\n\n3,"c\nd"\n4,"unclosed\n5,e\n6,f\n')
+    found = read("a.csv", text_field="text", on_error="skip", skipped=skipped)
+    assert found == [("a.csv:3", "b"), ("a.csv:5", "c d"), ("a.csv:8", "e"), ("a.csv:9", "f")]
+    assert skipped == {"malformed records": 2}
+
+
+def test_a_long_field_leaves_the_csv_module_as_it_was():
+    limit = csv.field_size_limit()
+    assert len(read(write("a.csv", "text\n" + "a " * 2**17))[0][1]) > limit == csv.field_size_limit()
+
+
+def piped(monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    return Source(None, "stdin")
+
+
+@pytest.mark.parametrize("content", ['{"text": "caf\\u00e9\\nbar"}\n', '[\n {"text": "caf\\u00e9\\nbar"}\n]'])
+def test_json_on_a_pipe_is_read_as_records(monkeypatch, content):
+    assert read(piped(monkeypatch, content)) == [("stdin:1", "café bar")]
+    assert "u00e9" in str(read(piped(monkeypatch, content), input_format="text"))
+
+
+def test_a_table_on_a_pipe_is_not_read_as_text(monkeypatch):
+    with pytest.raises(EmbedtoolError, match=r"columns id, text; .*--text-field"):
+        read(piped(monkeypatch, "id,text\n1,a b\n2,c\n"))
+    for text in ["Well, yes\nNo, not 3\n", "cat,dog\neel,fox\n", "{a brace} begins\nthis\n"]:
+        assert len(read(piped(monkeypatch, text))) == 2
