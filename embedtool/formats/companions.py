@@ -21,7 +21,7 @@ def beside(matrix: Path, suffix: str) -> Path:
     return matrix.with_name(matrix.name + suffix)
 
 
-def find_vocabulary(path: Path | None, usual: str = "vocab.txt") -> Path:
+def find_vocabulary(path: Path | None, usual: str) -> Path:
     """The words under the name that gensim or the UCI archive gives them, or else under the `usual` one."""
     if path is None:
         raise UsageError("standard input has no words beside it; name them with --vocab FILE, a word a line")
@@ -32,13 +32,15 @@ def find_vocabulary(path: Path | None, usual: str = "vocab.txt") -> Path:
     raise UsageError(f"{path} has no {names[0]} or {usual} beside it; name its words with --vocab FILE, a word a line")
 
 
-def document_ids(source: Source, given: str | None, matrix: Unsorted, space: Workspace) -> Iterator[bytes]:
-    """The lines of doc_ids.txt: the `given` file, the companion, or else the name of the matrix with each row."""
+def find_ids(path: Path | None) -> Path | None:
+    return beside(path, IDS) if path and beside(path, IDS).is_file() else None
+
+
+def document_ids(source: Source, listed: Path | None, matrix: Unsorted, space: Workspace) -> Iterator[bytes]:
+    """The lines of doc_ids.txt: those `listed` in a file, or else the name of the matrix with each row."""
     name = printable(short_name(source.name))
-    if given:
-        return _listed_ids(Path(given), name, matrix.rows, space)
-    if source.path and beside(source.path, IDS).is_file():
-        return _listed_ids(beside(source.path, IDS), name, matrix.rows, space)
+    if listed:
+        return _listed_ids(listed, name, matrix.rows, space)
     entries = sum(run.entries for run in matrix.runs)
     if matrix.rows > _SPARE_DOCUMENTS + _DOCUMENTS_PER_ENTRY * entries:
         raise EmbedtoolError(

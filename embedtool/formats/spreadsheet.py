@@ -15,7 +15,7 @@ from embedtool.text import tables
 from embedtool.text.decoding import Chunk, Faults
 
 # Labels that already have apostrophes before the sign get one more, so that the guard can be taken off again.
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _NEEDS_QUOTES = re.compile(r'[",;]|^\s|\s$')
 _BLOCK_CELLS = 2**15
 
@@ -31,13 +31,13 @@ def write(engine: Engine, table: printing.Table) -> Iterator[bytes]:
 def _cell(label: str) -> str:
     """A label that stays text: in one cell, on one line, and never a formula."""
     text = printable(label)
-    if _FORMULA.match(text):
+    if FORMULA.match(text):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def _label(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def read(file: TextFile) -> Iterator[Vectors]:

@@ -10,25 +10,29 @@ from xopen import xopen
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.formats import companions
 from embedtool.runtime import signals
-from embedtool.store.destination import whole_file
+from embedtool.store.audience import copy_permissions
+from embedtool.store.destination import is_stream, whole_file
 from embedtool.store.draft import sync
 
 _CHUNK = 2**20
 
 
-def write_files(output: Path, content: Iterable[bytes], extras: Mapping[str, Iterable[bytes]], source: Path) -> None:
-    """Write `output`, and beside it a companion for each suffix in `extras`. A pipe gets no companions."""
+def write_files(output: Path, content: Iterable[bytes], extras: Mapping[str, Iterable[bytes]], *inputs: Path) -> None:
+    """Write `output`, and beside it a companion for each suffix in `extras`. A pipe gets no companions.
+
+    `inputs` are what the content comes from, the model first.
+    """
     with ExitStack() as stack:
-        new = stack.enter_context(whole_file(output, [source]))
-        if new == output:
-            _write(output, content)
+        new = stack.enter_context(whole_file(output, inputs))
+        if is_stream(output):
+            _write(new, content)
             return
         changed = False
         for suffix, lines in extras.items():
             place = companions.beside(output, suffix)
             if place.is_symlink() or (place.exists() and not place.is_file()):
                 raise _in_the_way(place)
-            _write(companion := stack.enter_context(whole_file(place, [source])), lines)
+            _write(companion := stack.enter_context(whole_file(place, inputs)), lines)
             if not place.exists() or _digest(place) != _digest(companion):
                 if place.exists() and not output.exists():
                     raise _in_the_way(place)
@@ -37,7 +41,7 @@ def write_files(output: Path, content: Iterable[bytes], extras: Mapping[str, Ite
         sync(new)
         with signals.held():
             if changed and output.exists():  # companions move in first, and must not be seen with the old matrix
-                new.chmod(output.stat().st_mode)
+                copy_permissions(output, new)
                 output.resolve().unlink()
             stack.close()
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +32,6 @@ from embedtool.runtime.mapped import Region
 from embedtool.runtime.matrix import Matrix, has_fractions
 from embedtool.settings.base import Options, Record, flag
 from embedtool.settings.exchange import Importing
-from embedtool.settings.running import Resources
 from embedtool.settings.tokens import Tokens
 from embedtool.store.draft import Draft, Rows
 from embedtool.store.folder import Folder
@@ -52,15 +52,25 @@ _OPTION_FORMATS = {
 _COLUMN_NAMES = {"word", "words", "term", "terms", "token", "vocab", "vocabulary", "x", "0"}
 
 
+class Imported(NamedTuple):
+    """A file, and those beside it that hold its words and its documents' ids."""
+
+    source: Source
+    format: str
+    labels: Path | None
+    ids: Path | None
+
+
 def import_file(argument: str, format_name: str, output: Path | None, options: Options) -> Path:
     for option, formats in _OPTION_FORMATS.items():
         if option in options[Importing].given and format_name not in formats:
             raise UsageError(f"{flag(option)} does not apply to --format {format_name}; drop it")
     Tokenizer(options[Tokens]), codec_name(options[Importing].encoding)  # these refuse bad values before any work
     source = _source(argument, format_name)
+    labels, ids = _companions(source, format_name, options[Importing])
     kind, write = ("vectors", _write_vectors) if format_name in VECTOR_FORMATS else ("counts", _write_counts)
-    with run.start(kind, Inputs([argument]), output, options[Resources]) as job:
-        settings, summary = write(job.engine, draft := job.draft(), source, format_name, options)
+    with run.start(kind, Inputs([argument]), output, options, *filter(None, [labels, ids])) as job:
+        settings, summary = write(job.engine, draft := job.draft(), Imported(source, format_name, labels, ids), options)
         job.publish(draft, settings | {"imported_format": format_name}, summary)
     log.info(", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in summary.items() if name != "skipped"))
     return job.output
@@ -77,13 +87,23 @@ def _source(argument: str, format_name: str) -> Source:
     return Source(path, str(path))
 
 
-def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
+def _companions(source: Source, format_name: str, settings: Importing) -> tuple[Path | None, Path | None]:
+    labels = ids = None
+    if format_name in _OPTION_FORMATS["vocab"]:
+        usual = projector.LABELS if format_name == "projector" else "vocab.txt"
+        labels = Path(settings.vocab or companions.find_vocabulary(source.path, usual))
+    if format_name in _OPTION_FORMATS["doc_ids"]:
+        ids = Path(settings.doc_ids) if settings.doc_ids else companions.find_ids(source.path)
+    return labels, ids
+
+
+def _write_vectors(engine: Engine, draft: Draft, imported: Imported, options: Options) -> Counted:
     words: list[str] = []
     spool = engine.space.directory / "vectors"  # their number is known only at the end
     faults = Faults(options[Importing].on_error, ENCODING_CURE, blank="\0")  # which no word can hold
-    blocks = _read_vectors(engine, source, format_name, options[Importing], faults)
+    blocks = _read_vectors(engine, imported, options[Importing].encoding, faults)
     with spool.open("wb") as file:
-        for more, values in distinct(blocks, source.name, engine.space, faults):
+        for more, values in distinct(blocks, imported.source.name, engine.space, faults):
             file.write(values.tobytes())
             words += more
     words, dimensions = unquoted(words), values.shape[1]
@@ -96,27 +116,24 @@ def _write_vectors(engine: Engine, draft: Draft, source: Source, format_name: st
     return Counted(suitable_tokens(words, options[Tokens]).recorded(), summary)
 
 
-def _read_vectors(
-    engine: Engine, source: Source, format_name: str, settings: Importing, faults: Faults
-) -> Iterator[vectors.Vectors]:
+def _read_vectors(engine: Engine, imported: Imported, encoding: str, faults: Faults) -> Iterator[vectors.Vectors]:
+    source, format_name, labels, _ = imported
     if format_name == "word2vec-binary":
         with open_bytes(source) as stream:
-            yield from binary.read(stream, source.name, settings.encoding)
+            yield from binary.read(stream, source.name, encoding)
         return
-    file = TextFile(source, settings.encoding, engine.space, faults)
+    file = TextFile(source, encoding, engine.space, faults)
     if format_name == "csv":
         yield from spreadsheet.read(file)
-    elif format_name == "projector":
-        labels = Path(settings.vocab or companions.find_vocabulary(source.path, projector.LABELS))
-        yield from projector.read(
-            engine, file, TextFile(Source(labels, str(labels)), settings.encoding, engine.space, faults)
-        )
+    elif labels:
+        yield from projector.read(engine, file, TextFile(Source(labels, str(labels)), encoding, engine.space, faults))
     else:
         yield from vectors.read(engine, file, header=format_name == "word2vec")
 
 
-def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str, options: Options) -> Counted:
-    vocabulary = Path(options[Importing].vocab or companions.find_vocabulary(source.path))
+def _write_counts(engine: Engine, draft: Draft, imported: Imported, options: Options) -> Counted:
+    source, format_name, vocabulary, ids = imported
+    assert vocabulary
     listed, counts, settings = _write_vocabulary(engine, draft, vocabulary, options[Tokens])
     words, heading = len(listed), listed[0]
     matrix = _read_matrix(engine, source, format_name, options[Importing].encoding, words)
@@ -135,9 +152,7 @@ def _write_counts(engine: Engine, draft: Draft, source: Source, format_name: str
         parts = entries.sorted_rows(engine, matrix, words, source.name)
         summary["cooccurrence_entries"] = stored = draft.stream_matrix("cooccurrence", map(Rows.of, parts))
     else:
-        draft.save_chunks(
-            "doc_ids.txt", companions.document_ids(source, options[Importing].doc_ids, matrix, engine.space)
-        )
+        draft.save_chunks("doc_ids.txt", companions.document_ids(source, ids, matrix, engine.space))
         totals = np.zeros(words)
         parts = _summed(entries.sorted_rows(engine, matrix, words, source.name), totals)
         stored = draft.stream_matrix("documents", map(Rows.of, parts))

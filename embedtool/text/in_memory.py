@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
 from embedtool.errors import UsageError
-from embedtool.text.fields import Row
 from embedtool.text.inputs import Source
 
 _MISSING = {"None", "nan", "<NA>", "NaT"}  # as Python, NumPy and pandas print a missing value
@@ -22,8 +21,8 @@ def from_texts(texts: Iterable[object], ids: Iterable[object] | None = None, nam
     return Source(None, name, texts=texts, ids=ids)
 
 
-def rows(source: Source) -> Iterator[Row]:
-    """Each text, and its id or nothing."""
+def records(source: Source) -> Iterator[tuple[int, str, str]]:
+    """Each text's number, its id or nothing, and the text."""
     assert source.texts is not None
     if source.ids is None:
         pairs: Iterable[tuple[object, object]] = zip(source.texts, itertools.repeat(""))
@@ -40,7 +39,7 @@ def rows(source: Source) -> Iterator[Row]:
             text = ""
         if not isinstance(identifier, str):
             identifier = "" if _is_missing(identifier) else str(identifier)
-        yield number, (text, identifier)
+        yield number, identifier, text
 
 
 def _is_missing(value: object) -> bool:

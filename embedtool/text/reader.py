@@ -81,7 +81,8 @@ def _fragments(source: Source, reading: Reading, faults: Faults, clean: Clean | 
 def _documents(source: Source, reading: Reading, faults: Faults) -> tuple[Iterable[Fragment], bool]:
     """A source's documents, and whether they are its paragraphs already."""
     if source.texts is not None:
-        return records.documents(in_memory.rows(source), source.name, has_ids=True), False
+        texts = ((number, (text, identifier)) for number, identifier, text in in_memory.records(source))
+        return records.documents(texts, source.name, has_ids=True), False
     binary_files = faults.skipped["binary files"]
     opened = layouts.open_source(source, reading, faults)
     if faults.skipped["binary files"] > binary_files:

@@ -123,7 +123,7 @@ def test_options_that_do_not_fit(cli):
     ("format_name", "content"),
     [
         ("word2vec", b"4 2\na 1 0\nb\xd0 0 1\n 2 2\nc 3 4\n"),
-        ("glove", b" 2 2\na 1 0\nb\xd0 0 1\nc 3 4\n"),
+        ("glove", b" 2 .5\na 1 0\nb\xd0 0 1\nc 3 4\n"),
         ("csv", b"word,x,y\na,1,0\nb\xd0,0,1\n,2,2\nc,3,4\n"),
         (
             "word2vec-binary",

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embedtool.formats.scanning import Fields
-from embedtool.text.decoding import Chunk
 from embedtool.kernels import decimals
+from embedtool.text.decoding import Chunk
 
 
 def written(values):
