@@ -20,6 +20,7 @@ codecs.register_error("embedtool", lambda error: ("\udcff", error.end))
 _NOT_TEXT = re.compile("[\0\udcff]")
 _LAST_CHARACTER = re.compile(rb"(?s).[\x80-\xbf]{0,3}\Z")
 _CHUNK = 2**18  # stays in the processor's cache, and is far shorter than any limit on a token or a line
+_WORTH_NUMPY = 2**15
 _SIGNATURES = {
     b"%PDF-": "a PDF file, not text; convert it",
     b"{\\rtf": "an RTF file, not text; convert it",
@@ -107,7 +108,9 @@ def chunks(source: Source, encoding: str, faults: Faults, size: int | None = Non
 
 
 def count_lines(text: bytes) -> int:
-    """The newlines in a text. NumPy is several times as fast as bytes.count, and lets other threads run."""
+    """The newlines in a text. On a long one NumPy is several times as fast, and lets other threads run."""
+    if len(text) < _WORTH_NUMPY:
+        return text.count(b"\n")
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 

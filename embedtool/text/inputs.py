@@ -107,7 +107,9 @@ def _without(name: str, suffixes: set[str]) -> str:
 
 
 def _suffix(name: str) -> str:
-    return os.path.splitext(name)[1]  # noqa: PTH122 (a Path costs as much as reading a small file)
+    """As Path.suffix, which costs as much as reading a small file."""
+    start, _, ending = name.rpartition(".")
+    return "." + ending if start and "/" not in ending else ""
 
 
 def find_sources(arguments: Sequence[str], include: str | None = None, head: bytes = b"") -> list[Source]:

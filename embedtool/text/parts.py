@@ -16,14 +16,16 @@ _BLANK_LINE = re.compile(r"\r[^\S\r]*+\r")
 _WIDEST_WRAPPED_LINE = 150  # characters; mail and print wrap lines well before this
 _LAST_SENTENCE_END = regex.compile(
     r"""(?rx)
-    (?: (?<! \b (?: \p{L} | \p{Lu}\p{Ll}{1,2} | \d{1,2} | Prof | vs ) ) \.  # not as in U.S., Mrs. or 3. Mai
-      | [!?…！？।؟]
-    ) ["'”“’»«)\]]* (?=\s)
-    | 。
-    | \S (?= [^\S\r]* \r [^\S\r]* \r )  # a heading, before a blank line
+    (?= (?P<ending>
+          (?<! \b (?: \p{L} | \p{Lu}\p{Ll}{1,2} | \d{1,2} | Prof | vs ) ) \. ["'”“’»«)\]]* (?=\s)  # not U.S. or Mrs.
+        | [!?…！？।؟] ["'”“’»«)\]]* (?=\s)
+        | 。
+        | \r (?= [^\S\r]* \r )  # a blank line
+    ) )
+    [.!?…！？।؟。\r]  # searched for backwards, so the rest is tried only where one of these stands
     """
 )
-_LOOK_AHEAD = 8  # characters after a word that can show it to end a sentence
+_CONTEXT = 8  # characters around a full stop that show whether it ends a sentence
 _SPACE, _CLAUSE_END = 1, 2
 
 
@@ -86,10 +88,9 @@ def _by_length(texts: list[str], length: int, *, at_sentences: bool) -> Iterator
 
 
 def _last_sentence_end(text: str, earliest: int, latest: int) -> int | None:
-    for match in _LAST_SENTENCE_END.finditer(text, max(earliest - _LOOK_AHEAD, 0), latest + _LOOK_AHEAD):
-        if earliest <= match.end() <= latest:
-            return match.end()
-    return None
+    start, stop = max(earliest - _CONTEXT, 0), latest + _CONTEXT
+    ends = (match.end("ending") for match in _LAST_SENTENCE_END.finditer(text, start, stop, concurrent=False))
+    return next((end for end in ends if earliest <= end <= latest), None)
 
 
 def _word_ends(text: str) -> np.ndarray:

@@ -25,10 +25,12 @@ def _lines(chunks: Iterable[Chunk], id_form: bytes) -> Iterator[Fragment]:
 
 
 def _file(chunks: Iterable[Chunk], identifier: bytes) -> Iterator[Fragment]:
-    place = ""
+    text, place = b"", ""
     for chunk in chunks:
-        yield Fragment(b"", chunk.text.replace(b"\n", b"\r"), place := _place(chunk), identifier)
-    yield Fragment(identifier + b"\n", b"\n", place)
+        if text:
+            yield Fragment(b"", text, place, identifier)
+        text, place = chunk.text.replace(b"\n", b"\r"), _place(chunk)
+    yield Fragment(identifier + b"\n", text + b"\n", place)
 
 
 def _paragraphs(chunks: Iterable[Chunk], id_form: bytes) -> Iterator[Fragment]:
