@@ -64,5 +64,5 @@ def clean(tokenizer: Tokenizer, documents: bytes) -> np.ndarray:
     return rewrite_spans(text, *_WORDS_TO_MEND.spans(text), tokenizer.mend)
 
 
-def _without_markup(documents: str) -> str:
-    return "\n".join(map(markup.text_of, documents.split("\n")))
+def _without_markup(documents: bytes) -> bytes:
+    return b"\n".join(map(markup.text_of, documents.split(b"\n")))

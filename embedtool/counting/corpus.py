@@ -7,22 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedtool.counting import shards
-from embedtool.counting.interner import Interner, as_lines
-from embedtool.counting.shards import Phrases
+from embedtool.counting import census, shards
+from embedtool.counting.census import ShardWords
+from embedtool.counting.cleaning import clean
+from embedtool.counting.lines import Lines
+from embedtool.counting.shards import Phrases, Shard
 from embedtool.kernels.tokens import END, UNKNOWN
 from embedtool.runtime import progress
-from embedtool.runtime.engine import Engine, Output
+from embedtool.runtime.engine import Engine, Output, spans
 from embedtool.runtime.workspace import Stash, Workspace
 from embedtool.settings.reading import Reading
 from embedtool.settings.tokens import Tokens
-from embedtool.text import reader
 from embedtool.text.inputs import Source
-from embedtool.text.portions import portions
+from embedtool.text.portions import map_batches
+from embedtool.text.reader import Batch
 from embedtool.text.tokenizer import Tokenizer
 
-_BATCH_BYTES = 2**23
-_BATCH_GROWTH = 8  # a task's buffers, as a multiple of its text
+_BYTES_PER_WORD = 96  # a dozen arrays of 64 bits, to hold the census, choose from it and plan the matrices
+_LOOKUPS_PER_TASK = 2**14
 
 
 class Part(NamedTuple):
@@ -40,29 +42,34 @@ class Part(NamedTuple):
 
 
 class _Stored(NamedTuple):
-    """What a task returns of a shard: its stashed tokens, words and counts."""
+    """What a task returns of a shard, whose words have no census ids yet."""
 
     tokens: Stash
-    words: Stash
+    words: ShardWords
+    size: int
+    documents: int
     closed: bool
+
+    @classmethod
+    def of(cls, space: Workspace, shard: Shard, closed: bool) -> "_Stored":
+        words = ShardWords.of(space, shard.words, shard.counts)
+        return cls(space.stash(shard.tokens), words, len(shard.tokens), int(shard.counts[END]), closed)
 
 
 class Corpus:
-    """With `frozen` words, the census knows only those, and counts the rest as unknown tokens."""
+    """A word's census id is its place among all the corpus's words, in code point order.
 
-    def __init__(self, engine: Engine, frozen: list[str] | None = None) -> None:
-        self.engine, self._frozen = engine, frozen is not None
-        self.census = Interner()
-        self.census.number(as_lines(frozen or []))
+    `growth` is how many times larger the census may become once it has been read, which phrases make it.
+    """
+
+    def __init__(self, engine: Engine, growth: int = 1) -> None:
+        self.engine, self._growth = engine, growth
         self.parts: list[Part] = []
         self.skipped: Counter[str] = Counter()
-        self._counts = np.zeros(len(self.census), np.int64)
+        self.repeated_ids = 0
+        self.counts = np.empty(0, np.int64)  # of each word of the census
+        self._words = Lines.of(b"")
         self._reserved = 0
-
-    @property
-    def counts(self) -> np.ndarray:
-        """The count of each word of the census."""
-        return self._counts[: len(self.census)]
 
     @property
     def documents(self) -> int:
@@ -74,30 +81,47 @@ class Corpus:
 
     def read(self, sources: list[Source], reading: Reading, tokens: Tokens, phrases: Phrases) -> Iterator[bytes]:
         """Take in the sources, and yield the documents' ids, as lines, on the way."""
-        space = self.engine.space
-        read = partial(reader.read, reading, min(space.task_bytes // _BATCH_GROWTH, _BATCH_BYTES))
-        task = partial(_tokenize, space, Tokenizer(tokens), phrases)
+        tokenizer, stored, hashes = Tokenizer(tokens), [], []
+        task = partial(_tokenize, self.engine.space, tokenizer, phrases, bool(reading.id_field))
+        results = map_batches(self.engine, task, sources, reading, partial(clean, tokenizer))
         with progress.stage("reading", None, "B") as advance:
-            for stored, ids, skipped, size in self.engine.map_read(read, task, portions(self.engine, sources, reading)):
-                words, counts = stored.words.take()
-                self._enter(stored.tokens, self.enrol(words.tobytes()), counts, stored.closed)
+            for shard, stash, skipped, size in results:
+                ids, id_hashes = stash.take()
+                stored.append(shard)
+                hashes.append(id_hashes)
                 self.skipped += skipped
                 advance(size)
-                yield ids
+                yield ids.tobytes()
+        if stored:
+            self.repeated_ids = _repeats(self.engine.local, hashes)
+            self._take_census(stored)
 
     def join_phrases(self, phrases: Phrases) -> None:
-        old, space = self.parts, self.engine.space
-        self.parts, self._counts = [], np.zeros_like(self._counts)
-        pairs = [space.share(self.enrol(lines)) for lines in phrases]
-        joined = self.engine.map(_join, ((space, part, *pairs) for part in old))
-        for part, (tokens, census) in zip(old, joined, strict=True):
-            ids, counts = census.take()
-            self._enter(tokens, ids, counts, part.closed)
-            part.tokens.discard()
+        space = self.engine.space
+        pairs = space.share(self.find(phrases.firsts)), space.share(self.find(phrases.seconds))
+        shared = space.share_all(self._words), space.share_all(Lines.of(phrases.joined)), *pairs
+        stored = []
+        for at, shard in enumerate(self.engine.map(_join, ((space, part, *shared) for part in self.parts))):
+            stored.append(shard)
+            self.parts[at].tokens.discard()
+        self._take_census(stored)
+
+    def _take_census(self, stored: list[_Stored]) -> None:
+        (self._words, self.counts), ids = census.merge(self.engine, [shard.words for shard in stored], self._reserve)
+        self.parts = [Part(shard.tokens, own, *shard[2:]) for shard, own in zip(stored, ids, strict=True)]
+
+    def _reserve(self, words: int, text_bytes: int) -> None:
+        """All that counting will need, at once, so that a refusal advises enough."""
+        needed = (_BYTES_PER_WORD * words + 3 * text_bytes) * (1 if self._reserved else self._growth)
+        if needed > self._reserved:
+            self.engine.space.reserve(needed - self._reserved, f"counting {words:,} distinct words")
+            self._reserved = needed
 
     def find(self, words: bytes) -> np.ndarray:
         """The census ids of these lines, or UNKNOWN where the text lacks the word."""
-        return self.census.find(words)
+        wanted = Lines.of(words)
+        calls = [(self._words, wanted.part(span)) for span in spans(wanted.size, _LOOKUPS_PER_TASK)]
+        return np.concatenate([np.empty(0, np.int32), *self.engine.local.run(Lines.find, calls)])
 
     def counts_of(self, ids: np.ndarray) -> np.ndarray:
         counts = np.zeros(len(ids), np.int64)
@@ -106,37 +130,18 @@ class Corpus:
 
     def words(self, ids: np.ndarray) -> bytes:
         """The words with these census ids, a line each."""
-        return self.census.strings().take(ids).text.tobytes()
-
-    def enrol(self, words: bytes) -> np.ndarray:
-        """The census ids of these lines. Unless the census is frozen, new words join it."""
-        ids = self.census.find(words) if self._frozen else self.census.number(words)
-        if len(self.census) > len(self._counts):
-            self._counts = np.pad(self._counts, (0, 2 * len(self.census) - len(self._counts)))
-        if (needed := 2 * self.census.nbytes + self._counts.nbytes) > self._reserved:
-            self.engine.space.reserve(needed - self._reserved, f"counting {len(self.census):,} distinct words")
-            self._reserved = needed
-        return ids
-
-    def _enter(self, tokens: Stash, ids: np.ndarray, counts: np.ndarray, closed: bool) -> None:
-        known = ids != UNKNOWN
-        np.add.at(self._counts, ids[known], counts[:END][known])
-        census = self.engine.space.stash(ids, counts)
-        self.parts.append(Part(tokens, census, int(counts.sum()), int(counts[END]), closed))
+        parts = self.engine.local.run(self._words.take, [(ids[span],) for span in spans(len(ids), _LOOKUPS_PER_TASK)])
+        return b"".join(part.text.data for part in parts)
 
     def numbers(self, kept: np.ndarray, otherwise: int = UNKNOWN) -> np.ndarray:
-        """A map from census ids, UNKNOWN included, to places in `kept`."""
-        numbers = np.full(len(self.census) - UNKNOWN, otherwise, np.int32)
+        """A map from census ids to places in `kept`, which may hold UNKNOWN."""
+        numbers = np.full(len(self.counts) - UNKNOWN, otherwise, np.int32)  # with room for that index at the end
         numbers[kept] = np.arange(len(kept))
-        numbers[UNKNOWN] = otherwise
         return self.engine.space.share(numbers)
 
     def stream(self, numbers: np.ndarray) -> np.ndarray:
         """All the tokens in one array, renumbered, after an END."""
-        sizes = []
-        for part in self.parts:
-            ids, counts = part.census.read()
-            sizes.append(int(counts[:END][numbers[ids] != UNKNOWN].sum()) + part.documents)
+        sizes = self.engine.run(_renumbered_size, [(part, numbers) for part in self.parts])
         edges = np.cumsum([0, 1 + sizes[0], *sizes[1:]])
         stream = self.engine.space.array((int(edges[-1]),), np.int32)
         calls = [(Output(stream[edges[at] : edges[at + 1]]), part, numbers) for at, part in enumerate(self.parts)]
@@ -150,28 +155,42 @@ class Corpus:
 
 
 def _tokenize(
-    space: Workspace, tokenizer: Tokenizer, phrases: Phrases, batch: reader.Batch
-) -> tuple[_Stored, bytes, Counter[str], int]:
-    shard = shards.tokenize(batch.text, tokenizer, phrases)
-    words = space.hand_over(np.frombuffer(shard.words, np.uint8), shard.counts)
-    stored = _Stored(space.stash(shard.tokens), words, batch.text.endswith(b"\n"))
-    return stored, batch.ids, batch.skipped, len(batch.text)
+    space: Workspace, tokenizer: Tokenizer, phrases: Phrases, has_ids: bool, batch: Batch
+) -> tuple[_Stored, Stash, Counter[str], int]:
+    """The shard, a stash of the documents' ids and their sorted hashes, what was skipped, and the text's bytes."""
+    stored = _Stored.of(space, shards.tokenize(batch.text, tokenizer, phrases), batch.text.endswith(b"\n"))
+    hashes = np.sort(Lines.of(batch.ids).hashes()) if has_ids else np.empty(0, np.int64)
+    return stored, space.stash(np.frombuffer(batch.ids, np.uint8), hashes), batch.skipped, len(batch.text)
+
+
+def _repeats(engine: Engine, sorted_hashes: list[np.ndarray]) -> int:
+    """How many hashes equal an earlier one. Each task takes a range of their values."""
+    if not any(map(len, sorted_hashes)):
+        return 0
+    borders = np.linspace(-(2.0**63), 2.0**63, engine.workers + 1)[1:-1].astype(np.int64)
+    ranges = zip(*(np.split(hashes, hashes.searchsorted(borders)) for hashes in sorted_hashes), strict=True)
+    return sum(engine.run(_count_repeats, ranges))
+
+
+def _count_repeats(*hashes: np.ndarray) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(np.concatenate(hashes))) == 0))
 
 
 def _join(
-    space: Workspace, part: Part, firsts: np.ndarray, seconds: np.ndarray, joined: np.ndarray
-) -> tuple[Stash, Stash]:
+    space: Workspace, part: Part, words: Lines, joined: Lines, firsts: np.ndarray, seconds: np.ndarray
+) -> _Stored:
     ids, _ = part.census.read()
-    order = np.argsort(ids)
+    own = np.full(words.size - UNKNOWN, UNKNOWN, np.int32)  # from census ids to the shard's
+    own[ids] = np.arange(len(ids))
+    present = np.flatnonzero((own[firsts] != UNKNOWN) & (own[seconds] != UNKNOWN))
+    tokens, counts = shards.join_pairs(part.tokens.read()[0], len(ids), own[firsts[present]], own[seconds[present]])
+    spellings = words.take(ids).text.tobytes() + joined.take(present).text.tobytes()
+    return _Stored.of(space, Shard(tokens, spellings, counts), part.closed)
 
-    def own(census_ids: np.ndarray) -> np.ndarray:
-        if not len(ids):
-            return np.full_like(census_ids, UNKNOWN)
-        found = order[np.searchsorted(ids, census_ids, sorter=order) % len(ids)]
-        return np.where(ids[found] == census_ids, found, UNKNOWN).astype(np.int32)
 
-    tokens, counts = shards.join_pairs(part.tokens.read()[0], len(ids), own(firsts), own(seconds))
-    return space.stash(tokens), space.hand_over(np.append(ids, joined), counts)
+def _renumbered_size(part: Part, numbers: np.ndarray) -> int:
+    ids, counts = part.census.read()
+    return int(counts[:END][numbers[ids] != UNKNOWN].sum()) + part.documents
 
 
 def _write_stream(out: np.ndarray, part: Part, numbers: np.ndarray) -> None:

@@ -28,15 +28,6 @@ class Interner:
     def __len__(self) -> int:
         return self._count
 
-    @property
-    def nbytes(self) -> int:
-        return self._slots.nbytes + self._starts.nbytes + int(self._starts[self._count])
-
-    def lines(self, chosen: np.ndarray | None = None) -> bytes:
-        """The strings, or those that a mask chooses, a line each."""
-        pool = self._pool[: self._starts[self._count]]
-        return (pool if chosen is None else pool[np.repeat(chosen, np.diff(self._starts[: self._count + 1]))]).tobytes()
-
     def strings(self) -> Lines:
         return Lines(self._pool[: self._starts[self._count]], self._starts[: self._count + 1])
 

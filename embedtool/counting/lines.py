@@ -25,6 +25,10 @@ class Lines(NamedTuple):
     def size(self) -> int:
         return len(self.starts) - 1
 
+    def part(self, span: slice) -> "Lines":
+        """A range of the strings, sharing the text of all."""
+        return Lines(self.text, self.starts[span.start : span.stop + 1])
+
     def take(self, chosen: np.ndarray) -> "Lines":
         starts, stops = self.starts[chosen], self.starts[1:][chosen]
         return Lines(gather(self.text, starts, stops), np.append(0, (stops - starts).cumsum()))
@@ -61,13 +65,15 @@ def gather(values: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndar
     return out
 
 
-def rewrite_spans(text: np.ndarray, starts: np.ndarray, stops: np.ndarray, rewrite: Callable[[str], str]) -> np.ndarray:
+def rewrite_spans(
+    text: np.ndarray, starts: np.ndarray, stops: np.ndarray, rewrite: Callable[[bytes], bytes]
+) -> np.ndarray:
     """The text with some spans replaced. `rewrite` gets all of them at once, a line each, and gives a line for each."""
     if not len(starts):
         return text
     old = np.full((stops - starts).sum() + len(starts), NEWLINE, np.uint8)
     kernels.gather(text, starts, stops, 1, old)
-    new = Lines.of(rewrite(str(old.data, "utf-8")).encode())
+    new = Lines.of(rewrite(old.tobytes()))
     assert new.size == len(starts)
     if np.array_equal(old, new.text):
         return text

@@ -54,7 +54,7 @@ def tokenize(text: bytes, tokenizer: Tokenizer, phrases: Phrases) -> Shard:
     kernels.expand(piece_ids, starts, word_ids, tokens)
     if phrases.joined:
         tokens, counts = join_pairs(tokens, len(words), words.find(phrases.firsts), words.find(phrases.seconds))
-    return Shard(tokens, words.lines() + phrases.joined, counts)
+    return Shard(tokens, words.strings().text.tobytes() + phrases.joined, counts)
 
 
 def _rewrite(pieces: Lines, tokenizer: Tokenizer) -> np.ndarray:
@@ -64,7 +64,7 @@ def _rewrite(pieces: Lines, tokenizer: Tokenizer) -> np.ndarray:
         chosen = np.flatnonzero(np.logical_or.reduceat(_NEEDS_RULES.take(pieces.text), pieces.starts[:-1]))
     lines = rewrite_spans(pieces.text, pieces.starts[chosen], pieces.starts[chosen + 1] - 1, tokenizer.split)
     if tokenizer.settings.stem:
-        return np.frombuffer(tokenizer.stem(str(lines.data, "utf-8")).encode(), np.uint8)
+        return np.frombuffer(tokenizer.stem(lines.tobytes()), np.uint8)
     return lines
 
 

@@ -1,16 +1,14 @@
 """From text to a counts folder."""
 
 import logging
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from embedtool.counting import matrices, phrases, vocabulary
+from embedtool.counting import matrices, phrases, vocabulary, windows
 from embedtool.counting.corpus import Corpus
 from embedtool.counting.interner import as_lines
 from embedtool.counting.shards import Phrases
-from embedtool.counting.vocabulary import Vocabulary
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import run
 from embedtool.jobs.inputs import Inputs
@@ -19,7 +17,6 @@ from embedtool.runtime.engine import Engine
 from embedtool.settings.base import Options, Record
 from embedtool.settings.counting import Matrices
 from embedtool.settings.limits import MAX_DOCUMENTS
-from embedtool.settings.running import Resources
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
 from embedtool.text import reader
@@ -38,7 +35,7 @@ class Counted(NamedTuple):
 def count(inputs: Inputs, output: run.Destination, options: Options) -> Folder:
     pipeline = Pipeline.of(options)
     sources = inputs.sources(pipeline.reading)
-    with run.start("counts", inputs, output, options[Resources]) as job:
+    with run.start("counts", inputs, output, options) as job:
         draft = job.draft()
         return job.publish(draft, *write_counts(draft, job.engine, sources, pipeline, options[Matrices].matrix))
 
@@ -57,10 +54,10 @@ def write_counts(
         if pairs is None and pipeline.words.phrases:
             pairs = phrases.find(corpus, pipeline.words.phrase_threshold, least)
             corpus.join_phrases(Phrases.of(pairs))
-        words, ids, counts = chosen = _vocabulary(corpus, pipeline, least, named(sources))
-        draft.save_lines("vocab.txt", words)
-        draft.save("word_counts.npy", counts)
-        summary = describe(corpus) | {"words": len(words), "tokens_kept": int(counts.sum())}
+        words, ids = _vocabulary(corpus, pipeline, least, named(sources))
+        draft.save_chunks("vocab.txt", [words])
+        draft.save("word_counts.npy", counts := corpus.counts_of(ids))
+        summary = describe(corpus) | {"words": len(ids), "tokens_kept": int(counts.sum())}
         if pairs is not None:
             draft.save_lines("phrases.tsv", map("\t".join, pairs))
             summary["phrases"] = len(pairs)
@@ -70,7 +67,7 @@ def write_counts(
             if rare and least > 1 and pipeline.words.keeps_rare_words:
                 _write_rare(draft, corpus, least)
         if matrix != "documents":
-            summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, chosen, pipeline.window.window)
+            summary["cooccurrence_entries"] = _write_cooccurrences(draft, corpus, ids, pipeline.window.window)
         corpus.discard()
     settings = (
         pipeline.reading.recorded()
@@ -85,9 +82,11 @@ def write_counts(
 def read_corpus(draft: Draft, engine: Engine, sources: list[Source], pipeline: Pipeline) -> Corpus:
     """Read the sources once, writing doc_ids.txt."""
     learns_phrases = pipeline.phrases is None and pipeline.words.phrases
-    corpus = Corpus(engine, None if learns_phrases else pipeline.frozen)
+    corpus = Corpus(engine, growth=2 if learns_phrases else 1)
     ids = corpus.read(sources, pipeline.reading, pipeline.tokens, Phrases.of(pipeline.phrases or []))
-    draft.save_chunks("doc_ids.txt", _warn_of_repeats(ids) if pipeline.reading.id_field else ids)
+    draft.save_chunks("doc_ids.txt", ids)
+    if corpus.repeated_ids:
+        log.warning("%s documents have the id of an earlier one; is --id-field right?", f"{corpus.repeated_ids:,}")
     if corpus.documents > MAX_DOCUMENTS:
         raise EmbedtoolError(f"{corpus.documents:,} documents are over the limit of {MAX_DOCUMENTS:,}")
     for kind, number in corpus.skipped.items():
@@ -103,38 +102,27 @@ def named(sources: list[Source]) -> str:
     return sources[0].name if len(sources) == 1 else f"the input ({sources[0].name} and {len(sources) - 1:,} more)"
 
 
-def _warn_of_repeats(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    hashes = [np.empty(0, np.int64)]
-    for chunk in chunks:
-        hashes.append(np.fromiter(map(hash, chunk.split(b"\n")[:-1]), np.int64))
-        yield chunk
-    if repeats := int((np.diff(np.sort(np.concatenate(hashes))) == 0).sum()):
-        log.warning("%s documents have the id of an earlier one; is --id-field right?", f"{repeats:,}")
-
-
-def _vocabulary(corpus: Corpus, pipeline: Pipeline, least: int, name: str) -> Vocabulary:
+def _vocabulary(corpus: Corpus, pipeline: Pipeline, least: int, name: str) -> tuple[bytes, np.ndarray]:
+    """The words, a line each, and their census ids."""
     if pipeline.frozen:
-        ids = corpus.enrol(as_lines(pipeline.frozen))
-        chosen, cause = Vocabulary(pipeline.frozen, ids, corpus.counts[ids]), f"--vocab {pipeline.words.vocab}"
+        ids, cause = corpus.find(words := as_lines(pipeline.frozen)), f"--vocab {pipeline.words.vocab}"
     else:
-        chosen = vocabulary.choose(corpus.census, corpus.counts, least, pipeline.words.max_vocab)
-        cause = f"--min-count {least}"
-    if not chosen.counts.any():
+        ids, cause = vocabulary.choose(corpus.counts, least, pipeline.words.max_vocab), f"--min-count {least}"
+        words = corpus.words(ids)
+    if not corpus.counts_of(ids).any():
         raise EmbedtoolError(f"{cause} removes every word of {name}")
-    return chosen
+    return words, ids
 
 
 def _write_rare(draft: Draft, corpus: Corpus, least: int) -> None:
-    rare = (corpus.counts > 0) & (corpus.counts < least)
-    if rare.any():
-        # The census is in the order of the text, in which a run of rare words would spell out a passage.
-        words = b"\n".join([*sorted(corpus.census.lines(rare).split(b"\n")[:-1]), b""])
-        draft.save_chunks("rare/vocab.txt", [words])
-        draft.stream_matrix("rare", matrices.document_rows(corpus, corpus.census.find(words)))
+    """In the census's order. In that of the text, a run of rare words would spell out a passage."""
+    if len(ids := np.flatnonzero((corpus.counts > 0) & (corpus.counts < least))):
+        draft.save_chunks("rare/vocab.txt", [corpus.words(ids)])
+        draft.stream_matrix("rare", matrices.document_rows(corpus, ids))
 
 
-def _write_cooccurrences(draft: Draft, corpus: Corpus, chosen: Vocabulary, window: int) -> int:
-    stream = corpus.stream(corpus.numbers(chosen.ids))
+def _write_cooccurrences(draft: Draft, corpus: Corpus, ids: np.ndarray, window: int) -> int:
+    stream = corpus.stream(corpus.numbers(ids))
     corpus.discard()
-    rows = matrices.cooccurrence_rows(corpus.engine, stream, chosen.counts, window)
+    rows = windows.cooccurrence_rows(corpus.engine, stream, corpus.counts_of(ids), window)
     return draft.stream_matrix("cooccurrence", rows)

@@ -48,7 +48,7 @@ def open_counts(run: Run, inputs: Inputs, options: Options, matrix: str, *, inde
             raise EmbedtoolError(f"{folder.path} has no {matrix} matrix; {cure}count again with --matrix {matrix}")
         unused = ("documents/", "rare/", "doc_ids") if matrix == "cooccurrence" else ("cooccurrence/",)
         folder.verify(*(name for name in folder.manifest.files if not name.startswith(unused)))
-        return folder
+        return folder if options[Words].keeps_rare_words else _without_rare_words(folder)
     pipeline = Pipeline.of(options)
     sources = inputs.sources(pipeline.reading)
     draft = Draft(run.engine.space.directory / "counts", run.engine)
@@ -98,7 +98,7 @@ class TrainingData:
         """What the model will take on disk, at the least."""
         matrix, words = self.counts.matrix, len(self.counts.kept)
         vectors = words + (matrix.rows if self.everything else 0)
-        return 4 * vectors * min(dimensions, words) + (8 * matrix.entries if self.index else 0)
+        return 4 * vectors * min(dimensions, words) + (16 * matrix.entries if self.index else 0)
 
     def save(self, draft: Draft) -> Record:
         """Save what a model needs of its counts, and return figures for its manifest."""

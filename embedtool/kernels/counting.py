@@ -7,9 +7,21 @@ so that emitting a row takes time in proportion to its length.
 import numpy as np
 
 from embedtool.kernels.bits import lowest_bit, nonzero_bytes
-from embedtool.kernels.lanes import WIDTH, load, prefetch
+from embedtool.kernels.lanes import prefetch
 from embedtool.kernels.tokens import END
-from embedtool.kernels.types import BytesOut, Doubles, DoublesOut, FloatsOut, Ints, IntsOut, Longs, LongsOut
+from embedtool.kernels.types import (
+    BytesOut,
+    Doubles,
+    DoublesOut,
+    FloatsOut,
+    Ints,
+    IntsOut,
+    Longs,
+    Longs2,
+    LongsOut,
+    Places,
+    PlacesOut,
+)
 from embedtool.runtime.compiler import inline, kernel
 
 GROUP = 64
@@ -47,9 +59,14 @@ def _emit(
 
 @kernel
 def document_rows(
-    sums: DoublesOut, seen: BytesOut, seen_groups: BytesOut, lengths: LongsOut, indices: IntsOut, data: FloatsOut,
+    sums: DoublesOut,
+    seen: BytesOut,
+    seen_groups: BytesOut,
+    lengths: LongsOut,
+    indices: IntsOut,
+    data: FloatsOut,
     tokens: Ints,
-) -> int:  # fmt: skip
+) -> int:
     """Count the words of each document in `tokens`, and return how many ended. An open one stays in `sums`."""
     row = written = previous = 0
     for token in tokens:
@@ -64,52 +81,97 @@ def document_rows(
 
 
 @kernel
-def find_positions(tokens: Ints, first_word: int, cursors: LongsOut, positions: LongsOut) -> None:
-    """List where each of len(cursors) words from `first_word` occurs, from that word's cursor on."""
-    last_word = first_word + len(cursors) - 1
-    whole = len(tokens) - len(tokens) % WIDTH
-    for start in range(0, len(tokens), WIDTH):
-        if start < whole:
-            words = load(tokens, start)
-            hits = (first_word <= words) & (words <= last_word)
-        else:
-            hits = 0
-            for k in range(len(tokens) - whole):
-                hits |= (first_word <= tokens[start + k] <= last_word) << k
-        while hits:
-            position = start + lowest_bit(hits)
-            hits &= hits - 1
-            word = np.uint64(tokens[np.uint64(position)] - first_word)
+def deal_positions(tokens: Ints, range_of: Ints, cursors: LongsOut, positions: PlacesOut) -> None:
+    """List the positions by their tokens' ranges, with a counting sort. `cursors` end where the ranges do."""
+    for token in tokens:
+        cursors[np.uint32(range_of[token] + 1)] += 1
+    for at in range(1, len(cursors)):
+        cursors[at] += cursors[at - 1]
+    for position in range(len(tokens)):
+        own = np.uint32(range_of[tokens[position]])
+        positions[np.uint64(cursors[own])] = position
+        cursors[own] += 1
+
+
+@kernel
+def sort_positions(
+    tokens: Ints, dealt: Places, stretches: Longs2, first_word: int, cursors: LongsOut, positions: LongsOut
+) -> None:
+    """List each word's positions from its cursor on. Those of a row (a, b, c) of `stretches` are c + dealt[a:b]."""
+    for row in range(len(stretches)):
+        stop, base = stretches[row, 1], stretches[row, 2]
+        for at in range(stretches[row, 0], stop):
+            position, word = base + dealt[np.uint64(at)], np.uint64(0)
+            if len(cursors) > 1:
+                prefetch(tokens, base + dealt[np.uint64(min(at + _AHEAD, stop - 1))])
+                word = np.uint64(tokens[np.uint64(position)] - first_word)
             positions[np.uint64(cursors[word])] = position
             cursors[word] += 1
 
 
+@inline
+def _add_window(
+    sums: DoublesOut,
+    seen: BytesOut,
+    seen_groups: BytesOut,
+    tokens: Ints,
+    positions: Longs,
+    index: int,
+    before: Doubles,
+    after: Doubles,
+) -> None:
+    """A neighbour at distance d adds before[d - 1] or after[d - 1]. `tokens` begins and ends with END."""
+    coming = positions[np.uint64(min(index + _AHEAD, len(positions) - 1))]
+    prefetch(tokens, coming - len(before))
+    prefetch(tokens, coming)
+    prefetch(tokens, coming + len(after))
+    position = positions[np.uint64(index)]
+    for distance in range(len(before)):
+        neighbour = tokens[np.uint64(position - 1 - distance)]
+        if neighbour == END:
+            break
+        _add(neighbour, before[distance], sums, seen, seen_groups)
+    for distance in range(len(after)):
+        neighbour = tokens[np.uint64(position + 1 + distance)]
+        if neighbour == END:
+            break
+        _add(neighbour, after[distance], sums, seen, seen_groups)
+
+
+@kernel
+def add_windows(
+    sums: DoublesOut,
+    seen: BytesOut,
+    seen_groups: BytesOut,
+    tokens: Ints,
+    positions: Longs,
+    before: Doubles,
+    after: Doubles,
+) -> None:
+    """Add up the windows around all the positions, and leave the row in the accumulator."""
+    for index in range(len(positions)):
+        _add_window(sums, seen, seen_groups, tokens, positions, index, before, after)
+
+
 @kernel
 def window_rows(
-    sums: DoublesOut, seen: BytesOut, seen_groups: BytesOut, lengths: LongsOut, indices: IntsOut, data: FloatsOut,
-    tokens: Ints, positions: Longs, starts: Longs, before: Doubles, after: Doubles, unit: float,
-) -> None:  # fmt: skip
-    """For each word, add up the windows around positions[starts[word] : starts[word + 1]].
-
-    A neighbour at distance d adds before[d - 1] or after[d - 1]. `tokens` begins and ends with END.
-    """
+    sums: DoublesOut,
+    seen: BytesOut,
+    seen_groups: BytesOut,
+    lengths: LongsOut,
+    indices: IntsOut,
+    data: FloatsOut,
+    tokens: Ints,
+    positions: Longs,
+    starts: Longs,
+    before: Doubles,
+    after: Doubles,
+    unit: float,
+) -> None:
+    """For each word, add up the windows around positions[starts[word] : starts[word + 1]], and emit its row."""
     written = 0
     for row in range(len(lengths)):
         for index in range(starts[row], starts[row + 1]):
-            coming = positions[np.uint64(min(index + _AHEAD, len(positions) - 1))]
-            prefetch(tokens, coming - len(before))
-            prefetch(tokens, coming)
-            prefetch(tokens, coming + len(after))
-            position = positions[np.uint64(index)]
-            for distance in range(len(before)):
-                neighbour = tokens[np.uint64(position - 1 - distance)]
-                if neighbour == END:
-                    break
-                _add(neighbour, before[distance], sums, seen, seen_groups)
-            for distance in range(len(after)):
-                neighbour = tokens[np.uint64(position + 1 + distance)]
-                if neighbour == END:
-                    break
-                _add(neighbour, after[distance], sums, seen, seen_groups)
+            _add_window(sums, seen, seen_groups, tokens, positions, index, before, after)
         stop = _emit(sums, seen, seen_groups, unit, indices, data, written)
         lengths[row], written = stop - written, stop

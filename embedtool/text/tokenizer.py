@@ -9,7 +9,7 @@ Folders name their tokenizer, so its rules must never change: `prose` is `words`
 import re
 import string
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import regex
 
@@ -20,9 +20,9 @@ from embedtool.text.stemming import Stemmer
 
 PHRASE_JOINER = "_"
 
-_SLICE = 2**17  # characters rewritten at a time, which bounds the memory that it takes
-_NOT_PLAIN = re.compile(r"[^a-zA-Z0-9\n](?<![a-zA-Z0-9]'(?=s\n))")  # a piece without this is a word already
-_MAY_NEED_CLEANING = re.compile(r"[<&@\r]|[.:]\S")
+_SLICE = 2**17  # bytes rewritten at a time, which bounds the memory that it takes
+_NOT_PLAIN = re.compile(rb"[^a-zA-Z0-9\n](?<![a-zA-Z0-9]'(?=s\n))")  # a piece without this is a word already
+_MAY_NEED_CLEANING = re.compile(rb"[<&@\r]|[.:]\S")
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]--\N{ZERO WIDTH SPACE}]")
 _TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
@@ -68,37 +68,38 @@ class Tokenizer:
 
     def tokens(self, text: str) -> list[str]:
         """The tokens of one document. `counting/shards.py` takes the same steps for many."""
-        text = self.uncoloured(as_document(text)).decode()
-        if self.reads_prose and _MAY_NEED_CLEANING.search(text):
-            text = self.mend(markup.text_of(text))
-        pieces = (text + "\n").encode().translate(self.byte_classes).replace(b"\0", b"\n").decode()
+        document = self.uncoloured(as_document(text))
+        if self.reads_prose and _MAY_NEED_CLEANING.search(document):
+            document = self.mend(markup.text_of(document))
+        pieces = (document + b"\n").translate(self.byte_classes).replace(b"\0", b"\n")
         if not self.finds_words or _NOT_PLAIN.search(pieces):
             pieces = self.split(pieces)
-        return self.stem(pieces).split()
+        return self.stem(pieces).decode().split()
 
     def uncoloured(self, text: bytes) -> bytes:
         """The text without a terminal's colour codes."""
         return _TERMINAL_CODE.sub(b"", text) if self._normalises and b"\x1b" in text else text
 
-    def mend(self, text: str) -> str:
+    def mend(self, text: bytes) -> bytes:
         """Apply the rules of `prose`. A pattern decides for itself what to take of links and abbreviations."""
-        text = prose.join_broken_words(text)
-        return text if self._pattern else prose.tie_abbreviations(prose.drop_links(text))
+        joined = prose.join_broken_words(text.decode())
+        return (joined if self._pattern else prose.tie_abbreviations(prose.drop_links(joined))).encode()
 
-    def split(self, pieces: str) -> str:
+    def split(self, pieces: bytes) -> bytes:
         """Pieces, each ended by a newline, as lines of their words, with spaces between those."""
-        return "".join(map(self._split, _slices(pieces)))
+        return _by_slices(self._split, pieces)
 
-    def stem(self, lines: str) -> str:
+    def stem(self, lines: bytes) -> bytes:
         """Lines of words as lines of their stems."""
-        return "".join(map(self._stem, _slices(lines))) if self._stemmer else lines
+        return _by_slices(self._stem, lines) if self._stemmer else lines
 
     def _split(self, pieces: str) -> str:
         if self._pattern:
             return "\n".join(map(self._matches, self._normalise(pieces).split("\n")))
         if not self._normalises:
             return _OTHER_SPACE.sub(" ", pieces)
-        lines = words.separate(self._normalise(pieces)).removesuffix(" ")
+        if not words.are_separate(lines := self._normalise(pieces)):
+            lines = words.separate(lines).removesuffix(" ")
         return lines.replace(prose.ABBREVIATION_DOT, ".") if self.reads_prose else lines
 
     def _normalise(self, text: str) -> str:
@@ -138,9 +139,10 @@ def as_document(text: str) -> bytes:
     return text.replace("\n", "\r").encode(errors="replace")
 
 
-def _slices(lines: str) -> Iterator[str]:
-    start = 0
+def _by_slices(rewrite: Callable[[str], str], lines: bytes) -> bytes:
+    parts, start = [], 0
     while start < len(lines):
-        stop = lines.find("\n", start + _SLICE) + 1 or len(lines)
-        yield lines[start:stop]
+        stop = lines.find(b"\n", start + _SLICE) + 1 or len(lines)
+        parts.append(rewrite(lines[start:stop].decode()).encode())
         start = stop
+    return b"".join(parts)

@@ -13,6 +13,13 @@ _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}
 _KIND = regex.compile(rf"(?V1)([[{_UNSPACED_SCRIPTS}]&&[\p{{L}}\p{{Nl}}]])|([\p{{L}}\p{{N}}])|(\p{{M}})|(')|(_)|(\n)")
 _UNSEEN, _UNSPACED, _LETTER, _MARK, _APOSTROPHE, _UNDERSCORE, _NEWLINE, _OTHER = range(8)  # as _KIND numbers them
 _known_kinds = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as needed, since all of it would take a second
+_RUN = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED_SCRIPTS}]][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]*+"
+_ONLY_WORDS = regex.compile(rf"(?V1)(?:{_RUN}(?:'{_RUN})?+[ \n]|\n)*+")
+
+
+def are_separate(text: str) -> bool:
+    """Whether the text is just words already, as most queries are. Arrays take long to set up for so little."""
+    return bool(_ONLY_WORDS.fullmatch(text, concurrent=False))
 
 
 def separate(text: str) -> str:

@@ -1,3 +1,5 @@
+import json
+import re
 from collections import Counter
 from unittest.mock import patch
 
@@ -7,9 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import embedtool
-from embedtool.counting import corpus
+from embedtool.counting import census, windows
 from embedtool.runtime.workspace import Workspace
-from embedtool.text import plain, reader
+from embedtool.text import decoding, fragments, portions, stemming
 from tests.counting import twin
 from tests.support import arrays, lines, manifest, sparse, write
 
@@ -23,11 +25,13 @@ def save(documents, name="c.txt"):
 
 @pytest.fixture
 def small_batches():
-    """A batch for every few lines, and several for a long one."""
+    """A batch for every few lines, and several for a long one, and likewise several tasks at each later step."""
     with (
-        patch.multiple(plain, _CHUNK=16, MAX_UNBROKEN_CHARACTERS=32),
-        patch.object(reader, "_LONG_DOCUMENT", 48),
-        patch.object(corpus, "_BATCH_BYTES", 40),
+        patch.object(decoding, "_CHUNK", 16),
+        patch.multiple(fragments, _STRETCH=32, MAX_UNBROKEN_CHARACTERS=32),
+        patch.multiple(portions, _SMALLEST_BATCH=40, _LARGEST_BATCH=40),
+        patch.multiple(census, _BUCKET_WORDS=4, _SAMPLE_STEP=2),
+        patch.multiple(windows, _TASKS=12, _LEAST_LOAD=1, _LEAST_STRETCH=16),
     ):
         yield
 
@@ -100,7 +104,7 @@ def test_phrases_equal_their_twin(cli, threshold):
     documents = city_documents()
     pairs = twin.phrases(documents, threshold, 5)
     assert {("new", "york"), ("york", "times"), ("los", "angeles")} <= pairs or threshold == 0.5
-    with patch.object(plain, "_CHUNK", 100), patch.object(corpus, "_BATCH_BYTES", 500):
+    with patch.object(decoding, "_CHUNK", 100), patch.object(portions, "_LARGEST_BATCH", 500):
         cli("count", save(documents), "--phrases", "--phrase-threshold", threshold, "--min-count", 2)
     assert {tuple(line.split("\t")) for line in lines("c.counts/phrases.tsv")} == pairs
     joined = [twin.joined(document, pairs) for document in documents]
@@ -139,3 +143,41 @@ def test_a_task_whose_rows_do_not_fit_in_memory_builds_them_in_parts(cli):
     with patch.object(Workspace, "task_bytes", property(lambda _: 256, lambda *_: None), create=True):
         cli(*command, "parts")
     assert lines("whole/phrases.tsv") and arrays("parts") == arrays("whole")
+
+
+def test_more_threads_add_no_cooccurrence_work(cli, small_batches):
+    save(city_documents())
+    calls = []
+    for threads in (1, 7):
+        with patch.object(windows.kernels, "sort_positions", wraps=windows.kernels.sort_positions) as sort:
+            cli("count", "c.txt", "--threads", threads, "-o", f"on{threads}")
+        calls.append(sorted(len(call.args[-1]) for call in sort.call_args_list))
+    assert calls[0] == calls[1] and sum(calls[0]) == manifest("on1")["summary"]["tokens_kept"]
+    assert arrays("on1") == arrays("on7")
+
+
+@pytest.mark.parametrize("options", [[], ["--phrases", "--phrase-threshold", 0.1]])
+def test_the_memory_that_a_refusal_advises_is_enough(cli, options):
+    write("c.txt", "".join(f"id{n} x{n} new york\n" for n in range(60_000)))
+    command = "count", "c.txt", "--min-count", 1, "--window", 1, *options
+    refusal = cli(*command, "--memory", "175M", status=1).err
+    cli(*command, "--memory", re.search(r"distinct words needs (\S+)", refusal)[1])
+
+
+def test_a_folder_records_its_stemmer_and_refuses_another(cli):
+    cli("train-lsa", write("c.txt", "international law\ninternal affairs\n"), "--stem", "english")
+    assert manifest("c.lsa")["settings"]["stemmer_release"] == stemming.installed_release()
+    with patch.object(stemming, "installed_release", return_value="9.9"):
+        for command in (["search", "c.lsa", "international"], ["infer", "c.lsa", "c.txt"]):
+            assert "pip install" in cli(*command, status=1).err
+        assert cli("topics", "c.lsa").out
+
+
+def test_html_and_broken_words_count_alike_from_a_file_a_field_and_python(cli):
+    page = "<html><script>var x;\n\nlet y</script><p>Develop-\nment of K&ouml;ln</p>\n<p>see www.a.org/b</p></html>"
+    write("pages/a.html", page)
+    write("c.jsonl", json.dumps({"text": page}))
+    for at, source in enumerate([["pages"], ["c.jsonl"], ["c.jsonl", "--split-every", 2]]):
+        cli("count", *source, "-o", f"out{at}")
+        assert lines(f"out{at}/vocab.txt") == ["development", "köln", "of", "see"]
+    assert embedtool.count([page]).words == ["development", "köln", "of", "see"]

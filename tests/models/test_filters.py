@@ -110,3 +110,11 @@ def test_few_long_documents_are_told_the_cure(cli):
     write("c.txt", "".join(line.strip() * 40 + "\n" for line in themed([""], 12).splitlines()))
     assert "--split-every" in cli("train-lsa", "c.txt", "-q").err
     assert "too few" not in cli("train-lsa", "c.txt", "--split-every", 200).err
+
+
+def test_an_explicit_min_count_is_never_silently_without_effect(cli):
+    cli("count", write("c.txt", themed([""]) + "theme1word1 secret\n"))
+    assert lines("c.counts/rare/vocab.txt") == ["secret"]
+    cli("train-lsa", "c.counts", "--min-count", 5)
+    assert not [name for name in manifest("c.lsa")["files"] if "rare" in name]
+    assert "--min-docs 1" in cli("train-lsa", "c.txt", "--min-count", 1, "-q", "-o", "all").err

@@ -143,6 +143,7 @@ def test_words(text, expected):
         ('why is <script src="x.js"> slow', "why is slow"),
         ("<item><Head>one</Head><o:p>two</o:p><![CDATA[<i>three</i>]]></item>", "one two three"),
         ("AT&amp;T R&D &amp;amp; don&#39;t&nbsp;go &notes; &#x41;", "at t r d don't go notes a"),
+        ("<td nowrap>a</td><hr noshade>b<a title='x > y'>c</a><script/>d<?php e ?>", "a bc d"),
         ("&lt;p&gt;escaped&lt;/p&gt;", "escaped"),
         ("<code>&lt;b&gt;quoted&lt;/b&gt;</code>", "b quoted b"),
     ],
@@ -210,6 +211,7 @@ def test_bad_options_are_refused(options, message):
 @given(TEXTS)
 def test_words_equal_their_regular_expression(text):
     assert words.separate(text) == "".join(token + " " for token in twin(text))
+    assert not words.are_separate(text + "\n") or words.separate(text).split() == text.split()
 
 
 @settings(max_examples=200)
