@@ -35,21 +35,25 @@ def glove_cost(counts, words, contexts, word_biases, context_biases, x_max, powe
     return np.mean(np.minimum((counts[i, j] / x_max) ** power, 1) * errors**2) / 2
 
 
-def glove_steps(entries, words, word_scalars, contexts, context_scalars, rate, x_max, power, decay):
-    """A step, in place, for each (word, context, count). Returns the sum of f e^2."""
+def glove_steps(cells, words, word_scalars, contexts, context_scalars, rate, objective):
+    """A step, in place, for each (word, context, count), where an empty cell has the count 0. Returns the cost."""
     cost = 0
-    for start in range(0, len(entries), WIDTH):
+    for start in range(0, len(cells), WIDTH):
         batch = []
-        for i, j, count in entries[start : start + WIDTH]:
-            error = words[i] @ contexts[j] + word_scalars[i, BIAS] + context_scalars[j, BIAS] - np.log(count)
-            weight = min((count / x_max) ** power, 1)
+        for i, j, count in cells[start : start + WIDTH]:
+            fit = words[i] @ contexts[j] + word_scalars[i, BIAS] + context_scalars[j, BIAS]
+            if count:
+                error, decay = fit - np.log(count), objective.decay
+                weight = np.clip((count / np.exp(objective.log_x_max)) ** objective.power, objective.least_weight, 1)
+            else:
+                error, decay, weight = max(fit - objective.log_empty, 0), 0, objective.empty_weight
             cost += weight * error**2
             weight = min(weight, 2 / (rate * (words[i] @ words[i] + contexts[j] @ contexts[j])))
-            batch.append((i, j, weight, weight * np.clip(error, -ERROR_CLIP, ERROR_CLIP)))
-        for i, j, weight, gradient in batch:
+            batch.append((i, j, weight * decay, weight * np.clip(error, -ERROR_CLIP, ERROR_CLIP)))
+        for i, j, shrink, gradient in batch:
             word, context = words[i].copy(), contexts[j].copy()
-            words[i] -= rate * word_scalars[i, VECTOR_STEP] * (gradient * context + weight * decay * word)
-            contexts[j] -= rate * context_scalars[j, VECTOR_STEP] * (gradient * word + weight * decay * context)
+            words[i] -= rate * word_scalars[i, VECTOR_STEP] * (gradient * context + shrink * word)
+            contexts[j] -= rate * context_scalars[j, VECTOR_STEP] * (gradient * word + shrink * context)
             for scalars in (word_scalars[i], context_scalars[j]):
                 scalars[BIAS] -= scalars[BIAS_STEP] * gradient
                 scalars[BIAS_STEP] -= scalars[BIAS_STEP] ** 3 * gradient**2 / 2

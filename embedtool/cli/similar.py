@@ -1,10 +1,13 @@
 """embedtool similar."""
 
+import logging
+
 import click
 
-import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
+
+log = logging.getLogger(__name__)
 
 
 @options.command()
@@ -19,6 +22,17 @@ def similar(model: str, words: tuple[str, ...], minus: tuple[str, ...], top: int
 
     \b
     embedtool similar corpus.glove king woman --minus man
+    embedtool similar corpus.glove "ice cream"
     """
-    neighbours = embedtool.load(chaining.folder(model)).similar(words, minus=minus, top=top)
-    print_table(["word", "score"], neighbours, as_json=as_json)
+    from embedtool.models.fitted import open_model
+
+    fitted = open_model(chaining.folder(model))
+    space = fitted.word_space
+    neighbours = space.nearest(words, minus, top)
+    for token in dict.fromkeys(token for word in (*words, *minus) for token in space.tokens(word)):
+        if token not in space.rows:
+            log.warning(
+                "%s is not in the vocabulary, so its vector is from spelling alone%s", token, space.suggestion(token)
+            )
+    rows = [(word, score, fitted.count_of(word)) for word, score in neighbours]
+    print_table(["word", "score", "count"], rows, as_json=as_json)

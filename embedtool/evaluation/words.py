@@ -42,14 +42,18 @@ class WordJudge:
         return -1 if row is None else int(self._stands_for[row])
 
     def similarity(self, pairs: Pairs) -> Score:
-        """Spearman's correlation of cosines with ratings, over the pairs that the model knows."""
-        rows = self._rows(pairs.words)
-        known = rows.min(1) >= 0
-        left, right = (unit_rows(self._space.vectors[side]) for side in rows[known].T)
+        """Spearman's correlation of cosines with ratings, over the pairs that the model has vectors for."""
+        rows, space = self._rows(pairs.words), self._space
+        vectors, found = space.vectors[rows], rows >= 0
+        if space.spelling:
+            vectors[~found] = space.lookup(np.array(pairs.words, object)[~found].tolist())
+            found |= vectors.any(2)
+        known = found.all(1)
+        left, right = (unit_rows(vectors[known, side]) for side in (0, 1))
         sides = (left * right).sum(1), np.array(pairs.ratings)[known]
         if min(len(np.unique(side)) for side in sides) < 2:
             raise UnscorableError(
-                f"it knows {known.sum():,} of the {len(known):,} pairs in {pairs.path}, and a correlation needs two "
+                f"it knows {known.sum():,} of the {len(rows):,} pairs in {pairs.path}, and a correlation needs two "
                 "that differ in rating and in cosine"
             )
         return Score(float(np.corrcoef([_ranks(side) for side in sides])[0, 1]), float(known.mean()), [])

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self, TypeVar, overload
 
 import numpy as np
@@ -12,7 +11,9 @@ from embedtool.errors import EmbedtoolError, SettingError
 from embedtool.linalg.ranking import inverse_lengths
 from embedtool.models import KINDS
 from embedtool.models.neighbours import WordSpace
+from embedtool.models.spelling.table import Spelling
 from embedtool.runtime.engine import Engine
+from embedtool.runtime.forks import Cached, cached_property
 from embedtool.runtime.matrix import Matrix
 from embedtool.settings.base import Group
 from embedtool.settings.tokens import Tokens
@@ -20,11 +21,12 @@ from embedtool.store import manifest
 from embedtool.store.folder import Folder
 from embedtool.text.tokenizer import Tokenizer
 
-if TYPE_CHECKING:  # it loads Numba, which `similar` does without
-    from embedtool.counting.lexicon import Lexicon
+if TYPE_CHECKING:  # these load Numba, which `similar` does without
+    from embedtool.counting.vectorizer import Vectorizer
+    from embedtool.models.projection import Projection
 
 HISTORY = "history.tsv"
-Axis = Literal["words", "documents", "dimensions"]
+Axis = Literal["words", "documents", "dimensions", "ngrams"]
 Wanted = TypeVar("Wanted", bound="FittedModel")
 
 
@@ -70,16 +72,18 @@ class Curve(NamedTuple):
     from_zero: bool = False
 
 
-class FittedModel:
+class FittedModel(Cached):
     """Words and their vectors, and perhaps documents and theirs. Threads may share a model."""
 
     has_topics: ClassVar[bool] = False  # whether a vector is a mix of topics, which sums to 1
-    latent_weight: ClassVar[float] = 0.65  # its default in search
 
     word_vectors = Stored("words", "dimensions")
     word_counts = Stored("words", dtype=np.int64)
     doc_vectors = Stored("documents", "dimensions")
     doc_lengths = Stored("documents")  # how many of each document's tokens were trained on
+    spelling_hashes = Stored("ngrams", dtype=np.uint32)  # these three are the fields of `Spelling`
+    spelling_codes = Stored("ngrams", "dimensions", dtype=np.int8)
+    spelling_scales = Stored("dimensions")
 
     def __init__(self, folder: Folder) -> None:
         self.folder, self.kind = folder, KINDS[folder.kind]
@@ -93,7 +97,7 @@ class FittedModel:
     def length_of(self, axis: Axis) -> int:
         if axis == "documents":
             return self._document_count
-        return len(self.words) if axis == "words" else self.dimensions
+        return len(self.words) if axis == "words" else int(self.figure(axis))
 
     def recorded(self, group: type[Group], *needed: str) -> Group:
         """A group of settings as the manifest has it. Those that are `needed` must have a value there."""
@@ -146,13 +150,50 @@ class FittedModel:
 
     @cached_property
     def word_space(self) -> WordSpace:
-        return WordSpace(self.words, self.word_vectors, self.tokenizer)
+        return WordSpace(self.words, self.word_vectors, self.tokenizer, self.spelling if self.spells else None)
+
+    def count_of(self, word: str) -> int | None:
+        """How often a word of the vocabulary occurred in training. Imported vectors may not say."""
+        return int(self.word_counts[self.word_space.rows[word]]) if self.has(FittedModel.word_counts) else None
+
+    @property
+    def spells(self) -> bool:
+        """Whether words outside the vocabulary get vectors from their spelling."""
+        return self.has(FittedModel.spelling_hashes)
+
+    def spelling(self) -> Spelling:
+        return Spelling(self.spelling_hashes, self.spelling_codes, self.spelling_scales)
 
     @cached_property
-    def lexicon(self) -> "Lexicon":
-        from embedtool.counting.lexicon import Lexicon
+    def vectorizer(self) -> "Vectorizer":
+        return self._vectorizer(self.folder.content("vocab.txt").tobytes())
 
-        return Lexicon(self.tokenizer, self.folder.phrases, self.folder.content("vocab.txt").tobytes())
+    @property
+    def lexicon(self) -> "Vectorizer":
+        return self.vectorizer
+
+    def _vectorizer(self, words: bytes) -> "Vectorizer":
+        from embedtool.counting.vectorizer import Vectorizer
+
+        return Vectorizer(self.tokenizer, self.folder.phrases, words)
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A row for each text."""
+        shard = self.vectorizer.shard(texts)
+        counts, unknown = self.vectorizer.matrix(shard)
+        if not (self.spells and unknown):
+            return np.ascontiguousarray(self.embedder(counts))
+        from scipy.sparse import hstack
+
+        unseen = sorted(unknown)
+        more, _ = self._vectorizer("\n".join([*unseen, ""]).encode()).matrix(shard)
+        return self.embedder_with(unseen)(Matrix.from_scipy(hstack([counts.to_scipy(), more.to_scipy()], "csr")))
+
+    def embedder_with(self, unseen: Sequence[str]) -> Embedder:
+        """For a model that `spells`, and counts that have a further column for each of these sorted words."""
+        from embedtool.models.spelling.embedder import SpeltMean
+
+        return SpeltMean.of(self._mean_of_words, self.spelling(), unseen)
 
     @cached_property
     def embedder(self) -> Embedder:
@@ -160,6 +201,10 @@ class FittedModel:
 
     def make_embedder(self) -> Embedder:
         """How new documents get their vectors. It goes to a cluster's workers, so it is a named tuple of arrays."""
+        return self._mean_of_words
+
+    @cached_property
+    def _mean_of_words(self) -> "Projection":
         from embedtool.models.projection import Projection
 
         counts = self.word_counts if self.has(FittedModel.word_counts) else np.ones(len(self.words))

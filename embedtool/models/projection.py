@@ -35,8 +35,16 @@ class Projection(NamedTuple):
         return cls.of(Weighting.stored("count", weights), word_vectors, scale, mean=True)
 
     def __call__(self, counts: Matrix) -> np.ndarray:
+        return mean_of(*self.sums(counts)) if self.mean else self.sums(counts)[0]
+
+    def sums(self, counts: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's weighted sum of vectors, and the sum of its weights."""
         weighted = self.weighting.apply(counts)
-        product = project(weighted, self.vectors)[:, : len(self.scale)] * self.scale
-        if self.mean:
-            product /= np.bincount(weighted.row_numbers(), weighted.data, counts.rows).clip(1e-30)[:, None]
-        return product
+        sums = project(weighted, self.vectors)[:, : len(self.scale)] * self.scale
+        return sums, np.bincount(weighted.row_numbers(), weighted.data, counts.rows)
+
+
+def mean_of(sums: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The sums over their weights, in place. A document with no weight keeps its zeros."""
+    sums /= np.where(weights > 0, weights, 1)[:, None]
+    return sums

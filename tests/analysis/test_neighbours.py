@@ -35,10 +35,26 @@ def test_an_analogy_ranks_every_other_word_by_its_cosine_with_a_sum_of_unit_vect
 
 
 def test_an_unknown_word_gets_close_spellings(cli, planted):
-    error = cli("similar", planted / "planted.glove", "t3w12x", status=1).err
+    error = cli("similar", planted / "planted.lsa", "t3w12x", status=1).err
     assert "t3w12x; did you mean t3w12" in error
 
 
 def test_words_that_cancel_out_are_refused(cli, planted):
     for word in ("t0w1", "t1w2", "t2w3", "t3w4"):
         assert "zeros" in cli("similar", planted / "planted.glove", word, "--minus", word, status=1).err
+
+
+@pytest.mark.parametrize("kind", ["glove", "lda"])
+def test_a_quoted_phrase_means_its_words(cli, planted, kind):
+    model = planted / f"planted.{kind}"
+    assert cli("similar", model, "T0w1, t1w2").out == cli("similar", model, "t0w1", "t1w2").out
+    loaded = embedtool.load(model)
+    phrase, first, second, nothing = loaded.fitted.word_space.lookup(["t0w1 t1w2", "t0w1", "t1w2", "?"])
+    assert phrase == pytest.approx((first + second) / 2)
+    assert not nothing.any()
+
+
+def test_each_neighbour_has_its_count(cli, planted):
+    tokens = (planted / "planted.txt").read_text().split()
+    table = cli("similar", planted / "planted.glove", "t0w1").table
+    assert [int(row["count"]) for row in table] == [tokens.count(row["word"]) for row in table]

@@ -85,7 +85,17 @@ def test_more_dimensions_than_words_are_refused(engine, side):
 
 
 def test_cooccurrences_give_the_left_singular_vectors_of_their_ppmi(cli, planted):
-    cli("train-lsa", planted / "planted.counts", "--matrix", "cooccurrence", "--dim", 4, "--singular-power", 0.5)
+    cli(
+        "train-lsa",
+        planted / "planted.counts",
+        "--matrix",
+        "cooccurrence",
+        "--no-spelling",
+        "--dim",
+        4,
+        "--singular-power",
+        0.5,
+    )
     left, values, _ = np.linalg.svd(twins.ppmi(sparse(planted / "planted.counts/cooccurrence").toarray().astype(float)))
     vectors = np.load("planted.lsa/word_vectors.npy")
     assert_allclose(np.load("planted.lsa/singular_values.npy"), values[:4], rtol=1e-4)

@@ -1,22 +1,28 @@
 """GloVe (Pennington, Socher and Manning, 2014).
 
-Minimises J = sum_ij f(X_ij) ((w_i . w~_j + b_i + b~_j - ln X_ij)^2 + decay (|w_i|^2 + |w~_j|^2)).
+Minimises J = sum_ij f(X_ij) ((w_i . w~_j + b_i + b~_j - ln X_ij)^2 + decay (|w_i|^2 + |w~_j|^2)), plus a penalty on
+pairs that never meet and yet are fitted as if they did.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
-from embedtool.kernels.lanes import chunks_of, padded
+from embedtool.kernels.lanes import padded
+from embedtool.kernels.random import seeds
 from embedtool.models.fitted import Stored
-from embedtool.models.glove import kernels
+from embedtool.models.glove import kernels, sampling
 from embedtool.models.glove.fitted import GloveModel
 from embedtool.models.glove.kernels import BIAS, BIAS_STEP, SCALARS, VECTOR_STEP
+from embedtool.models.glove.objective import CountScale
 from embedtool.models.glove.settings import GloveSettings
+from embedtool.models.glove.whitening import half_whiten
 from embedtool.models.iterative import Iterative, WarmStart
+from embedtool.models.spelling import training as spelling
 from embedtool.models.tiling import Side, State, Tiling
 from embedtool.models.trainer import Sink, TrainingSet
 from embedtool.models.vectors.fitted import ImportedVectors
@@ -24,11 +30,11 @@ from embedtool.runtime.engine import Engine
 from embedtool.settings.base import Record
 
 _CACHE_BYTES = 2**20  # for a tile's two blocks of vectors
-_ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (15, 50)
-_SMALLEST_TILE = 2**11
-_FIRST_BIAS_STEP = 0.3
+_FEWEST_BLOCKS = 16  # so that a small vocabulary, which would fit the cache whole, still has work for 16 threads
+_SMALLEST_TILE = 2**11  # entries; below this, fetching a tile's vectors takes longer than its steps
+_ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (12, 50)  # a small corpus gains from more epochs, and can afford them
+_FIRST_BIAS_STEP = 0.3  # a bias reaches ln X within a few visits
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
-_COMMON_PART_REMOVED = 0.6
 _LARGEST_VALUE = 1e12  # sums of squares stay finite in float32
 _CENTER = GloveModel.center_vectors, GloveModel.center_biases
 _CONTEXT = GloveModel.context_vectors, GloveModel.context_biases
@@ -55,10 +61,12 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
         counts = data.counts
         self.iterations = settings.iterations or int(np.clip(_ENOUGH_STEPS // counts.entries, *_DEFAULT_ITERATIONS))
         self._width, words = padded(settings.dim), counts.matrix.columns
-        engine.space.reserve(6 * words * self._width * 4, f"GloVe with {words:,} words and --dim {settings.dim}")
-        for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, 16)
+        memory = 6 * words * self._width * 4 + spelling.memory_needed(words, settings.dim, settings)
+        engine.space.reserve(memory, f"GloVe with {words:,} words and --dim {settings.dim}")
+        for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, _FEWEST_BLOCKS)
         wanted = min(for_cache, math.sqrt(counts.entries / _SMALLEST_TILE))
         self.tiling = Tiling(engine, counts, wanted, "shuffled", settings.seed)
+        self._scale = CountScale(self.tiling, counts.row_sums, settings)
 
     def resolved(self) -> Record:
         return {"iterations": self.iterations}
@@ -87,28 +95,39 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
         settings, tiling, state = self.settings, self.tiling, self.state
         done = (self.position.iteration + (np.arange(tiling.blocks) + 0.5) / tiling.blocks) / self.iterations
         rates = settings.learning_rate * (1 - done) * np.minimum(done / _WARM_UP, 1)
-        rule = rates, math.log(settings.x_max), settings.power, settings.weight_decay, chunks_of(self._width)
+        epoch, largest_tile = self.position.iteration, int(np.diff(tiling.offsets).max())
+        streams = seeds(tiling.blocks, settings.seed, 3, epoch).view(np.int64)
+        bars = sampling.bars(self._scale.sure_count, settings.power, epoch)
         return tiling.sweep(
-            kernels.descend,
+            partial(kernels.descend, self._scale.objective, largest_tile, self._width),
             state,
             [state.center, state.center_scalars, state.costs],
             [state.context, state.context_scalars],
-            lambda square: (tiling.counts[square.rows], *rule),
+            lambda square: (tiling.counts[square.rows], streams[square.rows], rates, bars),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
             done=self.position.diagonals,
-            shift=int(np.random.default_rng([settings.seed, 1, self.position.iteration]).integers(tiling.blocks)),
+            shift=int(np.random.default_rng([settings.seed, 1, epoch]).integers(tiling.blocks)),
         )
 
     def finish_iteration(self) -> float:
         cost = float(self.state.costs.sum() / (2 * self.tiling.load))
-        last = self.position.iteration + 1 == self.iterations  # a cost is taken before its step, so it misses the last
-        if not math.isfinite(cost) or (last and not all(map(_is_bounded, (self.state.center, self.state.context)))):
+        if not math.isfinite(cost) or (self.position.iteration + 1 == self.iterations and self._ended_badly(cost)):
             raise EmbedtoolError(
                 f"training diverged in epoch {self.position.iteration + 1}; "
                 f"lower --learning-rate from {self.settings.learning_rate:g}"
             )
         self.state.costs = self._no_costs()
         return cost
+
+    def _ended_badly(self, cost: float) -> bool:
+        """Whether the run ends above its start, or has overflowed in the steps that follow its last errors.
+
+        A warm start may begin so low that sampling alone moves the cost by more, and a single epoch has no earlier
+        one. Those two need only end below what no untrained model exceeds.
+        """
+        history = [] if self.position.warm_start else self.position.history
+        start = history[0][1] * (1 + self._scale.cost_noise) if history else self._scale.untrained_cost
+        return cost > start or not all(map(_is_bounded, (self.state.center, self.state.context)))
 
     def save_arrays(self, sink: Sink) -> Record:
         both = np.zeros((len(self.tiling.rows.positions), self.settings.dim), np.float32)
@@ -121,10 +140,9 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
             sink.save(stored_vectors.file, vectors)
             sink.save(stored_biases.file, side.collect(scalars[..., BIAS]))
             both += vectors
-        seen = (self.tiling.rows.positions >= 0) | (self.tiling.columns.positions >= 0)
-        both[seen] = _without_frequency(both[seen])
-        sink.save(GloveModel.word_vectors.file, both)
-        return {"dimensions": self.settings.dim}
+        half_whiten(self.engine, both, self.data.counts.row_sums)
+        summary = spelling.save_word_vectors(self.engine, self.data, self.settings, both, sink)
+        return summary | {"dimensions": self.settings.dim}
 
 
 def _is_bounded(vectors: np.ndarray) -> bool:
@@ -139,13 +157,3 @@ def _copy_known(warm_start: WarmStart, stored: tuple[Stored, Stored], vectors: n
         vectors[known], scalars[known, BIAS] = (array.of(earlier)[rows] for array in stored)
     else:
         vectors[known] = earlier.word_vectors[rows] / 2
-
-
-def _without_frequency(vectors: np.ndarray) -> np.ndarray:
-    """Shrink the mean and first principal component, which mostly encode frequency (Mu and Viswanath, 2018)."""
-    centred = vectors - vectors.mean(0, float).astype(np.float32)
-    direction = np.linalg.eigh(centred.T @ centred)[1][:, -1:]
-    centred -= centred @ direction @ direction.T
-    vectors *= 1 - _COMMON_PART_REMOVED
-    vectors += _COMMON_PART_REMOVED * centred
-    return vectors

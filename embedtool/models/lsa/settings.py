@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from embedtool.models.kind import ModelSettings, dimensions_setting, matrix_setting
+from embedtool.models.kind import dimensions_setting, matrix_setting
+from embedtool.models.spelling.settings import SpellingSettings
 from embedtool.settings.base import setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class LsaSettings(ModelSettings):
+class LsaSettings(SpellingSettings):
     dim: int = dimensions_setting()
     matrix: str = matrix_setting()
     weighting: str | None = setting(

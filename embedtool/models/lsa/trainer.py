@@ -12,6 +12,7 @@ from embedtool.linalg.selection import Selection
 from embedtool.linalg.weighting import Weighting
 from embedtool.models.lsa.fitted import LsaModel
 from embedtool.models.lsa.settings import LsaSettings
+from embedtool.models.spelling import training as spelling
 from embedtool.models.trainer import Sink, Trainer, TrainingSet
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine
@@ -45,13 +46,15 @@ class LsaTrainer(Trainer[LsaSettings]):
         if self.settings.matrix == "documents":
             sink.save(LsaModel.word_weights.file, weighting.weights)
             sink.save(LsaModel.word_vectors.file, terms[:, :dim] * (values**power).astype(np.float32))
-            rows, scale = LsaModel.doc_vectors, np.ones(dim)
+            matrix.multiply(terms, np.ones(dim), sink.create(LsaModel.doc_vectors.file, (counts.matrix.rows, dim)))
+            summary: Record = {}
         else:  # words are the rows here, and columns are their contexts
-            rows, scale = LsaModel.word_vectors, values ** (power - 1)
-        matrix.multiply(terms, scale, sink.create(rows.file, (counts.matrix.rows, dim)))
+            vectors = self.engine.space.array((counts.matrix.rows, dim))
+            matrix.multiply(terms, values ** (power - 1), vectors)
+            summary = spelling.save_word_vectors(self.engine, self.data, self.settings, vectors, sink)
         explained = min(float(squares.sum() / matrix.squared_norm), 1.0)
         log.info("%d dimensions explain %.1f%% of the matrix", dim, 100 * explained)
-        return {"dimensions": dim, "explained": round(explained, 6), "squared_norm": matrix.squared_norm}
+        return summary | {"dimensions": dim, "explained": round(explained, 6), "squared_norm": matrix.squared_norm}
 
     def _decompose(self, weighting: Weighting) -> tuple[WeightedMatrix, np.ndarray, np.ndarray]:
         """The weighted matrix, its squared singular values, and T."""
@@ -63,6 +66,8 @@ class LsaTrainer(Trainer[LsaSettings]):
         basis = lanczos.basis_size(dim)
         direct = side <= max(_SMALL_SIDE, basis + 4 * WIDTH)
         memory = 40 * side**2 + 20 * words * dim if direct else 4 * words * (basis + dim + 8 * WIDTH)
+        if self.settings.matrix == "cooccurrence":  # this stage follows the solver's, and takes over its memory
+            memory = max(memory, 8 * words * dim + spelling.memory_needed(words, dim, self.settings))
         self.engine.space.reserve(memory + 24 * min(side, basis) ** 2, f"LSA with {words:,} words and --dim {dim}")
 
         matrix = WeightedMatrix(self.engine, counts, weighting)
