@@ -12,7 +12,7 @@ from embedtool.api.sources import Corpus, Texts, inputs_of, strings
 from embedtool.errors import EmbedtoolError, SettingError
 from embedtool.jobs.inputs import Inputs
 from embedtool.models.components import ComponentModel
-from embedtool.models.fitted import FittedModel, open_as
+from embedtool.models.fitted import FittedModel, open_as, open_model
 from embedtool.models.neighbours import Neighbour
 from embedtool.models.topics.fitted import TopicModel
 from embedtool.runtime.forks import cached_property
@@ -60,12 +60,12 @@ class Model:
 
     @property
     def doc_ids(self) -> list[str]:
-        """The training documents' ids, in row order."""
+        """The documents' ids, in row order."""
         return self.fitted.doc_ids
 
     @property
     def doc_vectors(self) -> NDArray[np.float32]:
-        """Training documents x dimensions."""
+        """Documents x dimensions."""
         return self.fitted.doc_vectors
 
     @property
@@ -99,7 +99,7 @@ class Model:
     def search(
         self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
     ) -> list["Hit"]:
-        """The training documents that best match a query, or that are most like the one with the id `like`."""
+        """The documents that best match a query, or that are most like the one with the id `like`."""
         if query is not None and like is None:
             return self.searcher.search(query, top, latent_weight)
         if like is not None and query is None:
@@ -111,6 +111,13 @@ class Model:
     ) -> list[list["Hit"]]:
         """The hits of each query, found on all the CPUs. A query with no known word has none."""
         return self.searcher.search_many(list(strings(queries)), top, latent_weight, threads)
+
+    def add(self, source: Corpus, *, ids: Iterable[object] | None = None, **options: object) -> "Model":
+        """A new model that also holds these documents, as `embedtool add` writes it. This one is unchanged."""
+        from embedtool.jobs import add, run
+
+        settings = Options((Reading, Resources), options)
+        return Model(open_model(add.add(self.fitted.folder, inputs_of(source, ids), run.UNSAVED, settings)))
 
     def topics(self, *, top: int = 10, documents: int = 0, distinctive: bool = False) -> list[Record]:
         """The rows of `embedtool topics`: each topic's share and top words, or both ends of each LSA dimension."""

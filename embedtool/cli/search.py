@@ -29,6 +29,12 @@ from embedtool.settings.search import LATENT_WEIGHT
     metavar="X",
     help=f"The model's part in the score: 0 is BM25 alone, and 1 the model alone.  [default: {LATENT_WEIGHT}]",
 )
+@click.option(
+    "--corpus",
+    metavar="INPUT",
+    multiple=True,
+    help="The documents' text, to show each hit's best passage. It is read as in training. Repeatable.",
+)
 @options.as_json
 @options.settings(Reading)
 @options.run_here
@@ -40,13 +46,13 @@ def search(
     top: int,
     latent_weight: float | None,
     as_json: bool,
-    corpus: tuple[str, ...] = (),
+    corpus: tuple[str, ...],
     **values: Any,
 ) -> None:
     """Find the model's documents that best match a query.
 
     \b
-    embedtool search news.lsa "central bank raises rates"
+    embedtool search news.lsa "central bank raises rates" --corpus news.txt
     """
     from embedtool.jobs import search as job
 

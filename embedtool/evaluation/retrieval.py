@@ -1,92 +1,27 @@
 """How well `search` ranks the documents that people judged relevant to some queries."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
-from itertools import starmap
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from embedtool.errors import EmbedtoolError
 from embedtool.evaluation import UnscorableError
-from embedtool.evaluation.tables import below_header, number, read_rows
+from embedtool.evaluation.judgements import Collection
+from embedtool.evaluation.judgements import read_collection as read_collection
+from embedtool.evaluation.queries import plain_id
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine
-from embedtool.text.wordlist import read_lines
 
 if TYPE_CHECKING:
     from embedtool.models.fitted import FittedModel
 
 log = logging.getLogger(__name__)
 
-_JUDGEMENT = "a query, a document and a grade"
 _FIRST_PAGE = 10
 _DISCOUNTS = 1 / np.log2(np.arange(2, _FIRST_PAGE + 2))
 _MISSING = -1  # the row of a judged document that the model lacks
-
-
-class Judgement(NamedTuple):
-    line: int
-    query: str
-    document: str
-    grade: float = 1
-
-
-class Collection(NamedTuple):
-    """The text of each query that has a relevant document, by its id, and those documents."""
-
-    qrels: Path
-    queries: dict[str, str]
-    relevant: list[Judgement]
-
-
-def read_collection(queries: Path, qrels: Path, encoding: str) -> Collection:
-    relevant, texts = _read_relevant(qrels, encoding), _read_queries(queries, encoding)
-    for line, query, *_ in relevant:
-        if not texts.get(query, "").strip():
-            raise EmbedtoolError(
-                f"{qrels}, line {line}: {queries} has no query {query}; a query goes by its line number, from 1, "
-                "or by an id and a tab before its text"
-            )
-    return Collection(qrels, {query: texts[query] for _, query, *_ in relevant}, relevant)
-
-
-def _read_queries(path: Path, encoding: str) -> dict[str, str]:
-    lines = read_lines(path, encoding)
-    parts = [line.strip().partition("\t") for line in lines if line.strip()]
-    if len({name for name, tab, _ in parts if tab and " " not in name.strip()}) == len(parts):
-        return {_plain(name.strip()): text for name, _, text in parts}
-    return {str(line): text for line, text in enumerate(lines, 1)}
-
-
-def _read_relevant(path: Path, encoding: str) -> list[Judgement]:
-    """Rows are (query, document), (query, document, grade) or TREC's (query, round, document, grade)."""
-    rows = read_rows(path, encoding, 2)
-    widths = Counter(len(row.fields) for row in reversed(rows)).most_common(1)
-    width = min(max(widths[0][0], 2), 4) if widths else 3
-
-    def is_judgement(fields: list[str]) -> bool:
-        if len(fields) != width or not all(fields):
-            return False
-        return number(fields[-1]) is not None if width > 2 else not fields[0].lower().startswith(("query", "qid"))
-
-    _, rows = below_header(rows, is_judgement, path, _JUDGEMENT)
-    relevant = [
-        Judgement(line, _plain(fields[0]), fields[2 if width == 4 else 1])
-        for line, fields in rows
-        if width == 2 or (number(fields[-1]) or 0) > 0
-    ]
-    if not relevant:
-        raise EmbedtoolError(f"{path} marks no document as relevant: its last column has no grade above 0")
-    return relevant
-
-
-def _plain(name: str) -> str:
-    """A number without the zeros that pad it, or any other name as it is."""
-    return (name.removesuffix(".0").lstrip("0") or "0") if name.removesuffix(".0").isdecimal() else name
 
 
 class Relevant(NamedTuple):
@@ -97,7 +32,7 @@ class Relevant(NamedTuple):
 
 
 def retrieval(
-    model: "FittedModel", collection: Collection, latent_weight: float | None, engine: Engine | None = None
+    model: "FittedModel", collection: Collection, latent_weight: float | None, engine: Engine
 ) -> dict[str, float]:
     """Means over the queries. One with no known word finds nothing, and so scores 0."""
     from embedtool.search.searcher import Searcher  # loads Numba, which the other scores do without
@@ -106,7 +41,7 @@ def retrieval(
         raise UnscorableError("it has no documents to retrieve; for those, train LSA, pLSA or LDA on documents")
     relevant, missing = _relevant_rows(model, collection)
     texts = list(collection.queries.values())
-    with engine.space.reservations() if engine else nullcontext():
+    with engine.space.reservations():
         searcher = Searcher(model, engine)
         batches = searcher.rank(texts, _FIRST_PAGE, latent_weight, engine, logging.INFO)
         pages = [rows for batch in batches for rows, _ in batch.each()]
@@ -114,11 +49,7 @@ def retrieval(
             raise UnscorableError("no query has a word that it knows")
         rankings = (scores for batch in searcher.score_all(texts, latent_weight, engine) for scores in batch)
         calls = zip(rankings, (own.rows for own in relevant), strict=True)
-        whole = list(
-            progress.track(
-                "queries", engine.map(precisions, calls) if engine else starmap(precisions, calls), len(texts)
-            )
-        )
+        whole = list(progress.track("queries", engine.map(precisions, calls), len(texts)))
     means = np.hstack([whole, list(map(first_page_scores, pages, relevant))]).mean(0).tolist()
     scores = dict(zip(("average_precision", "map", "precision_at_10", "ndcg_at_10"), means, strict=True))
     return scores | {"query_coverage": answered / len(texts), "missing_documents": missing}
@@ -177,12 +108,16 @@ def _rows_by_name(model: "FittedModel", names: set[str]) -> dict[str, list[int]]
         for row, doc_id in enumerate(model.folder.stream_lines("doc_ids.txt")):
             if (own := rows.get(of_id(doc_id))) is not None:
                 own.append(row)
+            elif doc_id.endswith("#2") and of_id(doc_id[:-2]) in rows:
+                raise UnscorableError(
+                    f"it has the judged document {doc_id[:-2]} in parts; judge those, or train it whole"
+                )
         return {name: rows[spelling(name)] for name in names}
 
     if any((rows := matching(str, str)).values()):
         return rows
     if all(name.endswith(f":{line}") for line, name in enumerate(model.folder.stream_lines("doc_ids.txt"), 1)):
-        return matching(_plain, lambda doc_id: doc_id.rpartition(":")[2])
+        return matching(plain_id, lambda doc_id: doc_id.rpartition(":")[2])
     if model.folder.manifest.settings.get("document") == "file":
         return matching(str, lambda doc_id: PurePosixPath(doc_id).stem)
     return rows

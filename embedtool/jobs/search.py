@@ -2,22 +2,25 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError, UsageError
+from embedtool.evaluation.judgements import read_queries
 from embedtool.jobs import run
 from embedtool.jobs.inputs import Inputs
 from embedtool.models.fitted import open_model
 from embedtool.runtime.engine import Engine
+from embedtool.search.passages import best_passage
 from embedtool.search.searcher import NO_KNOWN_WORD, Searcher
+from embedtool.search.texts import find_texts
 from embedtool.settings.base import Options, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Resources
-from embedtool.text.wordlist import read_lines
+from embedtool.text import fields
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +55,18 @@ def search(model_path: Path, request: Request, corpus: Inputs, options: Options)
         raise UsageError(f"{flag(unused[0])} says how to read --corpus; give that too, or drop the option")
     with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
         searcher = Searcher(open_model(model_path, engine), engine)
-        for answer in _answers(engine, searcher, request, reading.encoding):
+        answers, texts = _answers(engine, searcher, request, reading.encoding), {}
+        if corpus:
+            answers = list(answers)
+            texts = _texts(searcher, corpus, reading, {row for answer in answers for row in answer.rows.tolist()})
+        for answer in answers:
             columns = [searcher.ids.names(answer.rows), answer.scores.tolist()]
+            if corpus:
+                columns.append(_excerpts(searcher, request, answer, texts))
             yield from ((answer.name, rank, *hit) for rank, hit in enumerate(zip(*columns, strict=True), 1))
 
 
-def _answers(engine: Engine, searcher: Searcher, request: Request, encoding: str) -> Iterator[Answer]:
+def _answers(engine: Engine, searcher: Searcher, request: Request, encoding: str) -> Iterable[Answer]:
     if request.like is not None:
         yield Answer(1, "", *next(searcher.rank_like(request.like, request.top, request.latent_weight).each()))
         return
@@ -77,4 +86,18 @@ def _answers(engine: Engine, searcher: Searcher, request: Request, encoding: str
 
 
 def _read_queries(path: Path, encoding: str) -> dict[int | str, str]:
-    return dict(enumerate(read_lines(path, encoding), 1))
+    """Line numbers are numbers in the table."""
+    queries = read_queries(path, encoding)
+    are_numbers = all(name.isascii() and name.isdecimal() and len(name) < 10 and name[0] != "0" for name in queries)
+    return {int(name) if are_numbers else name: text for name, text in queries.items()}
+
+
+def _texts(searcher: Searcher, corpus: Inputs, reading: Reading, rows: set[int]) -> dict[int, str]:
+    settings = searcher.model.folder.manifest.settings
+    reading = fields.split_as_in_training(reading, settings).with_defaults(settings)
+    return find_texts(searcher, corpus.sources(reading), reading, rows)
+
+
+def _excerpts(searcher: Searcher, request: Request, answer: Answer, texts: dict[int, str]) -> list[str | None]:
+    query = searcher.queries([answer.text], 1)[0] if request.like is None else searcher.query_like(request.like, 1)
+    return [best_passage(searcher.reader, query, texts[row]) if row in texts else None for row in answer.rows.tolist()]

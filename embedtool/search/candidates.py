@@ -25,7 +25,7 @@ class Queries(NamedTuple):
     @classmethod
     def of(cls, words: Matrix, directions: np.ndarray, weight: float, like: int | None = None) -> "Queries":
         """A query that has no direction, since no word of it was trained on, goes by its words alone."""
-        return cls(words, directions, directions.any(1, keepdims=True).astype(np.float32) * weight, like)
+        return cls(words, directions, np.where(directions.any(1, keepdims=True), weight, 0).astype(np.float32), like)
 
     def chosen(self, places: np.ndarray) -> "Queries":
         is_chosen = np.isin(self.words.row_numbers(), places)

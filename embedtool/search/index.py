@@ -40,6 +40,10 @@ def invert_with_rare(
     return invert(engine, parts, common.columns + len(places), create)
 
 
+def in_workspace(engine: Engine) -> Create:
+    return lambda _name, shape, dtype: engine.space.array(shape, dtype)
+
+
 def open_words(folder: Folder, engine: Engine) -> IndexWords:
     lists = [name for name in ("index/vocab.txt", "index/rare/vocab.txt") if folder.has(name)]
     words = sum(map(folder.line_count, lists))
@@ -61,12 +65,8 @@ class WordIndex:
 
     def _open_format_1(self, engine: Engine) -> None:
         """Those folders have counts by document only, and tell a stop word by its idf, which is a tenth of its due."""
-
-        def create(_name: str, shape: tuple[int, ...], dtype: type) -> np.ndarray:
-            return engine.space.array(shape, dtype)
-
         self.postings, self.tokens = invert_with_rare(
-            engine, self.by_document, self._folder, "index/rare", self.words.rare_places, create
+            engine, self.by_document, self._folder, "index/rare", self.words.rare_places, in_workspace(engine)
         )
         holders = np.diff(self.postings.indptr[: self.words.readable + 1])
         due = inverse_document_frequency(holders, int(np.count_nonzero(self.tokens)))

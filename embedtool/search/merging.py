@@ -1,4 +1,4 @@
-"""A sparse matrix made of the rows of an old one and a new one, which is how `add` brings a model up to date."""
+"""A matrix made of the rows of an old one and a new one, which is how `add` brings a model up to date."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from embedtool.kernels.types import Floats, FloatsOut, Ints, IntsOut, Longs, LongsOut
 from embedtool.runtime.compiler import kernel
-from embedtool.runtime.engine import Engine, spans_by_load
+from embedtool.runtime.engine import Engine, Output, spans_by_load
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import Workspace
 from embedtool.store.draft import Rows
@@ -24,8 +24,7 @@ class Source(NamedTuple):
     rows: np.ndarray
 
     def lengths(self) -> np.ndarray:
-        indptr = self.matrix.indptr
-        return np.where(self.rows == ABSENT, 0, indptr[self.rows + 1] - indptr[self.rows])
+        return np.append(np.diff(self.matrix.indptr), 0)[self.rows]  # ABSENT takes the last
 
 
 def merged_rows(engine: Engine, old: Source, new: Source, columns: np.ndarray | None = None) -> Iterator[Rows]:
@@ -43,6 +42,23 @@ def merged_rows(engine: Engine, old: Source, new: Source, columns: np.ndarray | 
         for span in spans_by_load(load, min(_TASK_ENTRIES, space.task_bytes // _ENTRY_BYTES))
     )
     return engine.map(_merge, calls)
+
+
+def spread_rows(engine: Engine, source: Source) -> Iterator[Rows]:
+    """One matrix's rows in their places, with empty ones between."""
+    return merged_rows(engine, source, source._replace(rows=np.full_like(source.rows, ABSENT)))
+
+
+def merge_dense(
+    engine: Engine, out: np.ndarray, old: np.ndarray, new: np.ndarray, old_rows: np.ndarray, new_rows: np.ndarray
+) -> None:
+    spans = engine.shares(len(out), out[0].nbytes)
+    engine.run(_take_rows, [(Output(out[rows]), old, new, old_rows[rows], new_rows[rows]) for rows in spans])
+
+
+def _take_rows(out: np.ndarray, old: np.ndarray, new: np.ndarray, old_rows: np.ndarray, new_rows: np.ndarray) -> None:
+    old.take(old_rows, 0, out, mode="clip")
+    out[new_rows != ABSENT] = new[new_rows[new_rows != ABSENT]]
 
 
 def _merge(space: Workspace, old: Source, new: Source, columns: np.ndarray, room: int) -> Rows:

@@ -95,9 +95,7 @@ class Searcher:
         weight = self._weight(latent_weight)
         return self._ranker(top, weight)[0](self.query_like(doc_id, weight))
 
-    def score_all(
-        self, texts: Sequence[str], latent_weight: float | None, engine: Engine | None
-    ) -> Iterator[np.ndarray]:
+    def score_all(self, texts: Sequence[str], latent_weight: float | None, engine: Engine) -> Iterator[np.ndarray]:
         """Every document's score, as texts x documents, for consecutive batches of texts."""
         weight = self._weight(latent_weight)
         return self._in_batches(self._scorer(), len(self.ids), texts, weight, engine, logging.DEBUG)
@@ -186,16 +184,6 @@ class Searcher:
     @cached_property
     def _empty(self) -> np.ndarray:
         return np.flatnonzero(self.index.tokens == 0 if self.index else ~self._is_trained)
-
-    # Until model.py has moved over.
-    def scores(self, texts: Sequence[str], latent_weight: float | None) -> Iterator[object]:
-        yield partial(self.search, texts[0], latent_weight=latent_weight)
-
-    def scores_like(self, doc_id: str, latent_weight: float | None) -> object:
-        return partial(self.like, doc_id, latent_weight=latent_weight)
-
-    def hits(self, finder: object, top: int) -> list[Hit]:
-        return finder(top)  # type: ignore[operator]
 
 
 def _engine_in_memory(threads: int | None) -> Engine:

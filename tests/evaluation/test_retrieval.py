@@ -69,3 +69,14 @@ def test_numbers_are_refused_for_records_whose_lines_are_not_their_places(cli):
     cli("train-lsa", "docs.csv", "--dim", 2)
     files = "--queries", write("queries.txt", "cats\n"), "--qrels", write("qrels.txt", "1 3 1\n")
     assert "docs.csv:2" in cli("evaluate", "docs.lsa", *files, status=1).err
+
+
+def test_a_judged_document_in_parts_is_not_taken_for_missing(cli):
+    cli("train-lsa", write("docs.txt", "\n".join([*DOCUMENTS, "cats"])), "--dim", 2, "--split-every", 2)
+    files = (
+        "--queries",
+        write("queries.txt", "cats\n"),
+        "--qrels",
+        write("qrels.txt", "1 docs.txt:6 1\n1 docs.txt:1 1\n"),
+    )
+    assert "docs.txt:1 in parts" in cli("evaluate", "docs.lsa", *files, status=1).err

@@ -77,3 +77,13 @@ def test_counts_train_a_model_that_tokenizes_as_they_did(cli, released, kind):
 def test_training_starts_from_a_model(cli, released, kind, earlier):
     cli(f"train-{kind}", released / "text.txt", "--init-from", released / earlier, "--iterations", 3, "-o", "new")
     assert embedtool.load("new").dimensions == embedtool.load(released / earlier).dimensions
+
+
+@pytest.mark.parametrize("name", ["lsa", "stemmed", "plsa", "lda"])
+def test_add_takes_a_model_and_hides_its_rare_words(cli, released, name):
+    Path("more.txt").write_text("a bank and a zebra\n")
+    cli("add", released / name, "more.txt", "-o", "new")
+    old, new = embedtool.load(released / name), embedtool.load("new")
+    assert_array_equal(new.doc_vectors[:-1], old.doc_vectors)
+    assert [new.search(word)[0].doc_id for word in ("zq9hunter2x", "zebra")] == ["text.txt:62", "more.txt:1"]
+    assert not any(b"zq9hunter2x" in path.read_bytes() for path in Path("new").rglob("*.*"))

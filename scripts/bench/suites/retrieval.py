@@ -1,15 +1,17 @@
-"""Search on judged collections, stemmed and otherwise with default settings. Times cover training and all queries."""
+"""Search on judged collections beside bm25s, stemmed and otherwise with default settings. Times are for indexing."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from ..folders import read_lines
-from ..harness import Bench
-from ..process import BenchError, Run, in_sequence
+from ..harness import Bench, python_peer
+from ..process import BenchError, Run, measure
+from ..queries import files_of
 from ..table import Figures, Row, Table
 
-PEERS = {"scikit-learn tf-idf cosine": 0, "scikit-learn LSA 100": 100, "scikit-learn LSA 200": 200}
+BEIR_FIELDS = "--text-field", "title", "--text-field", "text", "--id-field", "_id"
+LATENT_WEIGHTS = {"train-lsa": (None, 0, 0.9), "train-plsa": (None, 0.7), "train-lda": (None,)}
 
 
 def run(bench: Bench) -> Iterator[Table]:
@@ -17,23 +19,26 @@ def run(bench: Bench) -> Iterator[Table]:
     if not bench.options.collection:
         raise BenchError("name at least one --collection")
     for collection in bench.options.collection:
-        rows = bench.ours(*(partial(ours, bench, command, collection) for command in ("train-lsa", "train-plsa")))
-        for tool, dim in PEERS.items():
-            rows.append(bench.peer(tool, f"search {collection.name}", "sklearn", partial(peer, bench, collection, dim)))
+        rows = [bench.peer("bm25s", f"search {collection.name}", "bm25s", partial(peer, bench, collection))]
+        for command in () if bench.options.only_peers else LATENT_WEIGHTS:
+            rows += ours(bench, command, collection)
         yield Table(f"Retrieval on {collection.name}", rows)
 
 
-def ours(bench: Bench, command: str, collection: Path) -> Row:
-    model, ranking, documents = bench.path(f"{command}-search"), bench.path("ranking.tsv"), collection / "docs.txt"
-    queries = ("--queries", collection / "queries.txt", "--top", len(read_lines(documents)))
-    timed = in_sequence(
-        bench.timed(command, documents, "--stem", "english", output=model),
-        bench.timed("search", model, *queries, stdout=ranking),
-    )
-    return Row.of(f"embedtool {command}", timed, bench.score("retrieval", model, ranking, collection / "qrels.tsv"))
+def ours(bench: Bench, command: str, collection: Path) -> Iterator[Row]:
+    (documents, queries, qrels), model, scores = files_of(collection), bench.path(command), bench.path("scores.json")
+    fields = BEIR_FIELDS if documents.suffix == ".jsonl" else ()
+    trained = bench.timed(command, documents, *fields, "--stem", "english", output=model)
+    for weight in LATENT_WEIGHTS[command]:
+        chosen = () if weight is None else ("--latent-weight", str(weight))
+        bench.embedtool("evaluate", model, "--queries", queries, "--qrels", qrels, *chosen, "--json", stdout=scores)
+        (row,) = json.loads(scores.read_bytes())
+        figures: Figures = {"nDCG@10": 100 * row["ndcg_at_10"], "Nine-point precision": 100 * row["average_precision"]}
+        yield Row.of(" ".join(["embedtool", command, *chosen]), trained, figures)
 
 
-def peer(bench: Bench, collection: Path, dim: int) -> tuple[Run, Figures]:
-    model, ranking = bench.path("scikit-learn-search"), bench.path("ranking.tsv")
-    timed = bench.timed_python("run_search", collection, dim, model, ranking)
-    return timed, bench.score("retrieval", model, ranking, collection / "qrels.tsv")
+def peer(bench: Bench, collection: Path) -> tuple[Run, Figures]:
+    folder = bench.path("bm25s")
+    indexed = bench.timed_python("run_search", "index", files_of(collection)[0], folder)
+    scored = measure(python_peer("run_search", "quality", folder, collection), bench.options.threads)
+    return indexed, {"nDCG@10": 100 * scored.answer()}
