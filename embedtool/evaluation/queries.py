@@ -81,8 +81,8 @@ def _by_names(rows: list[Row], path: Path) -> list[Row]:
         raise EmbedtoolError(f"{path} has the fields {', '.join(header[:30])}; name two of them id and text")
     data = [row for row in rows[1:] if row.fields != rows[0].fields and "".join(row.fields).strip()]
     for line, fields in data:
-        if "".join(fields[len(header) :]).strip():
-            raise EmbedtoolError(f"{path}, line {line} has more fields than the header; put the query in quotes")
+        if len(fields) <= text_at or "".join(fields[len(header) :]).strip():
+            raise EmbedtoolError(f"{path}, line {line} does not have the header's fields; mend it, or put # before it")
     if id_at is None:
         return [Row(line, [str(at), *tables.pick(fields, [text_at])]) for at, (line, fields) in enumerate(data, 1)]
     return tables.select(data, [id_at, text_at])

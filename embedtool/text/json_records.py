@@ -14,7 +14,8 @@ from embedtool.text.fields import Records, Row, Wanted
 Path = tuple[str, ...]  # the keys that lead to a field
 Objects = Iterator[tuple[int, dict[str, object]]]
 
-BEGINNING = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\\n]|\\.)*+"\s*+:')
+# Comments above the JSON are a fault in it, and must not make it pass for plain text.
+BEGINNING = re.compile(rb'\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*+)?\{\s*+"(?:[^"\\\n]|\\.)*+"\s*+:')
 _SPREAD_OUT = re.compile(rb"\s*+(?:\[\s*+(?:[{\]]|\Z)|\{[ \t]*+\n)")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*+")
 _RECORDS_FOR_NAMES = 1000  # JSON leaves out fields that have no value, so the first record may not name them all

@@ -3,6 +3,7 @@
 import itertools
 import operator
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from embedtool.errors import EmbedtoolError
@@ -24,7 +25,8 @@ def read(lines: Iterator[str], name: str, layout: str, wanted: Wanted, reading: 
         return Records([], iter(()))
     line, header = first
     if reading.no_header:
-        rows, header = itertools.chain([first], rows), [str(number + 1) for number in range(len(header))]
+        columns = Counter(len(row) for row in [header, *dialect.parse(top[line:])] if row).most_common(1)[0][0]
+        rows, header = itertools.chain([first], rows), [str(number + 1) for number in range(columns)]
     width = max([1, *(index + 1 for index, field in enumerate(header) if field.strip())])
     if width == 1 and not wanted.names and len(header[0].split()) > _WORDS_IN_A_NAME:
         raise EmbedtoolError(
@@ -52,7 +54,7 @@ def _values(
         if width > 1 and (row in (header, joined_on) or not (row[0].strip() or "".join(row).strip())):
             continue  # the header of another file joined on, or a spreadsheet's empty row
         if len(row) != width and (len(row) < width or "".join(row[len(header) if header else width :]).strip()):
-            faults.bad_record(f"{name}, line {line}", f"the record has {len(row)} fields and the first has {width}")
+            faults.bad_record(f"{name}, line {line}", f"the record has {len(row)} fields and the table has {width}")
         else:
             yield line, pick(row)
 

@@ -33,6 +33,7 @@ def test_bad_vocabularies(content, message):
         ("apple\t1\nzebra\t0\nnew york\t2\n", None),
         ("2\tapple\n1\tzebra\n3\tnew york\n", None),
         ("word,count\nzebra,3\napple,2\nnew york,1\n", [3, 2, 1]),
+        ("Words,,\ncount,word,note\n3.0,zebra,x\n,,\n2,apple,\n1,new york,\n", [3, 2, 1]),
         (",word,id\n0,apple,1\n1,zebra,0\n2,new york,2\n", None),
         ('"","x"\n"1","zebra"\n"2","apple"\n"3","new york"\n', None),
         ('"x"\n"1" "zebra"\n"2" "apple"\n"3" "new york"\n', None),
@@ -51,8 +52,9 @@ def test_words_may_look_like_syntax():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("a 3\nb n/a\nc 1\n", "line 2 does not fit"),
         ("3\n0\ta\t1\n5\tb\t1\n", "without a gap"),
-        ("a\t0.5\nb\t0.2\n", "several columns"),
+        ("a\t0.5\nb\t0.2\n", "line 1 does not fit"),
         ('{"a": 0, "b": 1}', "is JSON"),
     ],
 )
