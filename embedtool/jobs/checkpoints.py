@@ -34,6 +34,7 @@ _VALUES_PER_COPY = 2**20
 
 def tracked_steps(model: Iterative) -> Iterator[None]:
     """Train, showing the progress, and yield whenever the state can be saved."""
+    model.engine.space.refuse_shortfall()
     done = 0.0
     with progress.stage("training", model.iterations, "iterations") as advance:
         for now in model.steps():

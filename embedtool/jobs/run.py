@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from embedtool.errors import EmbedtoolError
@@ -37,18 +38,18 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
-def open_engine(resources: Resources, parent: Path) -> Iterator[Engine]:
-    """An engine whose scratch files go in --temp-dir, or else in `parent`."""
+def open_engine(resources: Resources, parent: Path, *, patient: bool = False) -> Iterator[Engine]:
+    """An engine whose scratch files go in --temp-dir, or else in `parent`. `patient` is as in `Workspace`."""
     memory = resources.memory or machine.usable_memory() * 3 // 4
     threads = resources.threads or max(min(machine.usable_cpus(), affordable_tasks(memory) // tasks_under_way(1)), 1)
     with ExitStack() as stack:
         directory = stack.enter_context(scratch(_scratch_parent(resources, parent)))
-        engine = stack.enter_context(Engine(threads, Workspace(directory, memory, tasks_under_way(threads))))
+        workspace = partial(Workspace, directory, memory, tasks_under_way(threads), patient=patient)
+        engine = stack.enter_context(Engine(threads, workspace()))
         if resources.scheduler:
             from embedtool.runtime.cluster import Cluster
 
-            shared = Workspace(directory, memory, tasks_under_way(threads), shared=True)
-            engine = stack.enter_context(Cluster(resources.scheduler, engine, shared, parent))
+            engine = stack.enter_context(Cluster(resources.scheduler, engine, workspace(shared=True), parent))
         yield engine
 
 
@@ -94,6 +95,7 @@ class Run:
         return self.publish_as(draft, Manifest(self.kind, self.inputs, settings, settings.get("seed"), summary))
 
     def publish_as(self, draft: Draft, about: Manifest) -> Folder:
+        self.engine.space.refuse_shortfall()
         draft.seal(about, durable=self.saved)
         if not self.saved:
             folder = Folder(draft.path.rename(self.output))
@@ -126,7 +128,7 @@ def start(
             if (old := destination.replaceable(place, kind)) and not output:
                 _refuse_other_inputs(place, old, inputs)
         try:
-            with open_engine(resources, work) as engine:
+            with open_engine(resources, work, patient=True) as engine:
                 yield Run(kind, inputs, others, place, work, engine, saved=output is not UNSAVED)
         except OSError as error:
             if error.errno not in _NO_ROOM:

@@ -18,8 +18,11 @@ def save(folder: Folder, output: Path) -> None:
         job.publish_as(draft, replace(folder.manifest))
 
 
-def copy_files(folder: Folder, draft: Draft) -> None:
+def copy_files(folder: Folder, draft: Draft, leave_out: tuple[str, ...] = ()) -> None:
+    """Copy all but the files whose names begin with one of `leave_out`."""
     for name, about in folder.manifest.files.items():
+        if name.startswith(leave_out):
+            continue
         if "shape" in about:
             draft.save(name, folder.array(name))
         else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from embedtool.kernels.lanes import WIDTH, lane, load, prefetch, splat, store
+from embedtool.kernels.lanes import WIDTH, load, prefetch, splat, store
 from embedtool.kernels.maths import prefetch_row
 from embedtool.kernels.types import (
     Doubles,
@@ -19,7 +19,6 @@ from embedtool.kernels.types import (
 from embedtool.runtime.compiler import inline, kernel
 
 COUNT, ONE_PLUS_LOG, LOG_OF_ONE_PLUS, PPMI = range(4)
-_SUBLINEAR = np.append(0, 1 + np.log(np.arange(1, 256))).astype(np.float32)
 _AHEAD = 16  # entries between the prefetch of a dense row and its use
 
 
@@ -35,7 +34,7 @@ def _weighted(scheme: int, count: float, weight: float, row_sum: float) -> float
         ratio = count * weight / row_sum
         return np.log(ratio) if ratio > 1 else 0.0
     if scheme == LOG_OF_ONE_PLUS:
-        return weight * (np.log(2.0) if count == 1 else np.log(1 + count))
+        return weight * (np.log(2.0) if count == 1 else np.log1p(count))
     return weight * (_sublinear(count) if scheme == ONE_PLUS_LOG else count)
 
 
@@ -59,9 +58,16 @@ def margins(
 
 @kernel
 def weigh(
-    indptr: Longs, indices: Ints, data: Floats, numbers: Ints, scheme: int, column_weights: Doubles,
-    out_indptr: LongsOut, out_indices: IntsOut, out_data: FloatsOut,
-) -> None:  # fmt: skip
+    indptr: Longs,
+    indices: Ints,
+    data: Floats,
+    numbers: Ints,
+    scheme: int,
+    column_weights: Doubles,
+    out_indptr: LongsOut,
+    out_indices: IntsOut,
+    out_data: FloatsOut,
+) -> None:
     """Renumber the columns, apply a scheme and keep what is positive. The two logarithmic schemes give unit rows.
 
     An entry x becomes x c, (1 + ln x) c, ln(1 + x) c or ln(x c / r), for its column's weight c and its row's sum r.
@@ -82,7 +88,7 @@ def weigh(
                 written += 1
         out_indptr[row + 1] = written
         if scheme in (ONE_PLUS_LOG, LOG_OF_ONE_PLUS):
-            scale = np.float32(1 / np.sqrt(squares))
+            scale = 1 / np.sqrt(squares)
             for entry in range(np.uint64(out_indptr[row]), np.uint64(written)):
                 out_data[entry] *= scale
 
@@ -113,30 +119,6 @@ def gram(indptr: Longs, indices: Ints, data: Floats, block: Floats2, out: Floats
         for entry in range(indptr[row], indptr[row + 1]):
             at = indices[np.uint64(entry)] * WIDTH
             store(out, at, load(out, at) + image * data[np.uint64(entry)])
-
-
-@kernel
-def tfidf_squares(indptr: Longs, indices: Ints, data: Floats, idf: Floats, out: FloatsOut) -> None:
-    """Each row's sum of ((1 + ln x) idf)^2."""
-    for row in range(len(indptr) - 1):
-        total = np.float32(0)
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            total += np.float32(idf[np.uint32(indices[entry])] * _sublinear(data[entry])) ** 2
-        out[row] = total
-
-
-@kernel
-def tf_products(indptr: Longs, indices: Ints, data: Floats, slots: Ints, queries: Floats2, out: Floats2Out) -> None:
-    """out[q, row] += the row's sum of (1 + ln x) queries[slots[column], q], for up to WIDTH queries."""
-    for row in range(len(indptr) - 1):
-        sums = splat(0)
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            count = data[entry]
-            listed = count < len(_SUBLINEAR) and count == np.uint32(count)
-            tf = _SUBLINEAR[np.uint32(count)] if listed else np.float32(_sublinear(count))
-            sums += load(queries, slots[np.uint32(indices[entry])] * WIDTH) * tf
-        for query in range(len(out)):
-            out[query, row] += lane(sums, query)
 
 
 @kernel

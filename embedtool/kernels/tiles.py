@@ -65,9 +65,15 @@ def _bucket(code: int, buckets_per_block: int) -> np.uint64:
 
 @kernel
 def count_buckets(
-    indptr: Longs, indices: Ints, data: Floats, rows: Ints, column_codes: Ints, buckets_per_block: int, repeat: bool,
+    indptr: Longs,
+    indices: Ints,
+    data: Floats,
+    rows: Ints,
+    column_codes: Ints,
+    buckets_per_block: int,
+    repeat: bool,
     counts: LongsOut,
-) -> None:  # fmt: skip
+) -> None:
     """Count the entries of `rows` in each column block, or in each column. With `repeat`, count their tokens."""
     for row in rows:
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
@@ -78,9 +84,17 @@ def count_buckets(
 
 @kernel
 def fill_buckets(
-    indptr: Longs, indices: Ints, data: Floats, rows: Ints, column_codes: Ints, buckets_per_block: int, repeat: bool,
-    cursors: LongsOut, places: PlacesOut, values: FloatsOut,
-) -> None:  # fmt: skip
+    indptr: Longs,
+    indices: Ints,
+    data: Floats,
+    rows: Ints,
+    column_codes: Ints,
+    buckets_per_block: int,
+    repeat: bool,
+    cursors: LongsOut,
+    places: PlacesOut,
+    values: FloatsOut,
+) -> None:
     """Write what `count_buckets` counted, each bucket from its cursor on. Tokens have no values."""
     for slot, row in enumerate(rows):
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,9 +11,14 @@ from embedtool.kernels.lanes import WIDTH, padded
 from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.workspace import zeros
 
-_LOST = 1e-6  # of a block's length: what is left of a direction that lay within the basis
-_CLEAN = 0.1  # after a pass that leaves less than this of a direction, its rounding errors need another
-_COORDINATES = 4096  # in a range, so that its piece of a block stays in cache
+# Both are lengths after subtracting the basis from a vector, relative to the length before.
+_ROUNDING_ERROR = 1e-6  # anything shorter is float32 noise: the vector lay within the basis
+_WELL_ORTHOGONAL = 0.1  # anything shorter has magnified that noise, so the basis is subtracted again
+_COORDINATES = 4096  # at most in a range, so that its piece of a block stays in cache
+_SECONDS_PER_VALUE = 1e-9  # of the basis or of the block, in one product of the two
+_RANDOM_VARIANCE = 1 / 12  # of a value of `random_block`
+
+Result = TypeVar("Result")
 
 
 class Basis:
@@ -22,25 +27,28 @@ class Basis:
     def __init__(self, engine: Engine, size: int, capacity: int, random: np.random.Generator) -> None:
         self._engine, self._size, self._random = engine, size, random
         self.capacity, self.length = capacity, 0
-        self._spans = spans(size, -(-size // padded(-(-size // _COORDINATES))))
-        self._groups = spans(len(self._spans), -(-len(self._spans) // engine.workers))
+        ranges = padded(-(-size // _COORDINATES))  # a multiple of 16 is shared evenly by most numbers of threads
+        self._spans = spans(size, -(-size // ranges))
         self._parts = [zeros((capacity // WIDTH, span.stop - span.start, WIDTH)) for span in self._spans]
 
     def random_block(self) -> np.ndarray:
         return self._random.random((self._size, WIDTH), np.float32) - np.float32(0.5)
 
-    def _each(self, function: Callable[[np.ndarray, np.ndarray], Any], block: np.ndarray) -> list[Any]:
-        """function(a range of the basis, the same range of the block), for every range."""
+    def _each(
+        self, function: Callable[[np.ndarray, np.ndarray], Result], block: np.ndarray, vectors: int
+    ) -> list[Result]:
+        """function(a range of the basis, the same range of the block), for each. It uses this many vectors."""
 
-        def run(group: slice) -> list[Any]:
+        def run(group: slice) -> list[Result]:
             return [
                 function(part, block[span]) for part, span in zip(self._parts[group], self._spans[group], strict=True)
             ]
 
-        return [result for results in self._engine.run(run, zip(self._groups)) for result in results]
+        groups = self._engine.even_spans(len(self._spans), (vectors + 2 * WIDTH) * self._size * _SECONDS_PER_VALUE)
+        return [result for results in self._engine.run(run, zip(groups)) for result in results]
 
     def append(self, block: np.ndarray) -> None:
-        self._each(lambda part, piece: np.copyto(part[self.length // WIDTH], piece), block)
+        self._each(lambda part, piece: np.copyto(part[self.length // WIDTH], piece), block, WIDTH)
         self.length += WIDTH
 
     def orthonormal(self, block: np.ndarray, recent: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -49,38 +57,46 @@ class Basis:
         Most of W should lie along the vectors from `recent` on. Where R lacks a direction, a random one stands in.
         """
         coefficients = np.zeros((self.length, WIDTH))
-        coefficients[recent:], gram = self._subtract(block, recent)
+        coefficients[recent:] = removed = self._components(block, recent)
+        gram, removed = self._subtract(block, recent, removed, measure_again=True)
         scale = np.square(coefficients).sum(0).max() + gram.diagonal().max()
         residual_gram = None
         while True:
             before = gram.diagonal().max()
-            removed, gram = self._subtract(block, 0)
+            gram, _ = self._subtract(block, 0, removed)
             if residual_gram is None:
                 coefficients, residual_gram = coefficients + removed, gram
             squares, axes = np.linalg.eigh(gram)
-            lost = squares <= _LOST**2 * scale
-            self._each(partial(_turn, (axes / np.sqrt(np.where(lost, np.inf, squares))).astype(np.float32)), block)
-            if not lost.any() and squares[0] > _CLEAN**2 * before:
+            lost = squares <= _ROUNDING_ERROR**2 * scale
+            normaliser = (axes / np.sqrt(np.where(lost, np.inf, squares))).astype(np.float32)
+            self._each(partial(_turn, normaliser), block, WIDTH)
+            if not lost.any() and squares[0] > _WELL_ORTHOGONAL**2 * before:
                 return block, coefficients, residual_gram
-            block[:, lost] = self.random_block()[:, lost] / np.sqrt(self._size / 12)
-            gram, scale = np.eye(WIDTH), 1.0
+            block[:, lost] = self.random_block()[:, lost] / np.sqrt(self._size * _RANDOM_VARIANCE)
+            gram, scale, removed = np.eye(WIDTH), 1.0, self._components(block, 0)
 
-    def _subtract(self, block: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
-        """Remove the block's components along the vectors from `first` on. Returns them, and the rest's Gram matrix."""
-        used = slice(first // WIDTH, self.length // WIDTH)
+    def _measure(self, first: int, part: np.ndarray, piece: np.ndarray) -> np.ndarray:
+        found = np.empty((self.length - first, WIDTH), np.float32)
+        blocks.components(part[first // WIDTH : self.length // WIDTH], piece, found)
+        return found
 
-        def measure(part: np.ndarray, piece: np.ndarray) -> np.ndarray:
-            found = np.empty((self.length - first, WIDTH), np.float32)
-            blocks.components(part[used], piece, found)
-            return found
+    def _components(self, block: np.ndarray, first: int) -> np.ndarray:
+        """The block's components along the vectors from `first` on."""
+        return np.sum(self._each(partial(self._measure, first), block, self.length - first), 0, float)
 
-        def remove(part: np.ndarray, piece: np.ndarray) -> np.ndarray:
-            blocks.subtract(part[used], components, piece)
+    def _subtract(
+        self, block: np.ndarray, first: int, components: np.ndarray, *, measure_again: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Remove these `_components`. Returns the rest's Gram matrix and, if asked, all its components."""
+        amounts, measured_from = components.astype(np.float32), 0 if measure_again else self.length
+
+        def remove(part: np.ndarray, piece: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            blocks.subtract(part[first // WIDTH : self.length // WIDTH], amounts, piece)
             precise = piece.astype(float)
-            return precise.T @ precise
+            return precise.T @ precise, self._measure(measured_from, part, piece)
 
-        components = np.sum(self._each(measure, block), 0, float).astype(np.float32)
-        return components, np.sum(self._each(remove, block), 0)
+        grams, found = zip(*self._each(remove, block, self.length + WIDTH), strict=True)
+        return np.sum(grams, 0), np.sum(found, 0, float)
 
     def rotate(self, first: int, combinations: np.ndarray) -> None:
         """Replace the vectors from `first` on by these combinations of them."""
@@ -92,13 +108,15 @@ class Basis:
             combined = (_side_by_side(part[old]) @ weights).reshape(part.shape[1], -1, WIDTH)
             part[old.start : self.length // WIDTH] = combined.swapaxes(0, 1)
 
-        self._each(combine, np.empty((self._size, 0)))
+        self._each(combine, np.empty((self._size, 0)), combinations.size // WIDTH)
 
     def columns(self, chosen: np.ndarray) -> np.ndarray:
         """These vectors as columns, padded with zeros to lanes."""
         columns, used = zeros((self._size, padded(len(chosen)))), self.length // WIDTH
         self._each(
-            lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)), columns
+            lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)),
+            columns,
+            self.length,
         )
         return columns
 

@@ -16,9 +16,13 @@ _TRUSTED = 2e-3  # of a run's largest eigenvalue; float32 blurs those below, so 
 _REPEATED = 2e-3  # the relative width of a cluster that a block might not have seen the whole of
 _MOST_RESTARTS = 200
 
+# A test for convergence solves the projected problem, on one thread, so it is made only when it is likely to pass. On
+# text, a run has needed a little over this many vectors for each eigenvalue, and then this many for each unsettled one.
+_VECTORS_PER_VALUE, _VECTORS_PER_UNSETTLED = 2.25, 1.8
+
 
 def basis_size(count: int) -> int:
-    """The most vectors that are held while finding `count` eigenpairs."""
+    """The most vectors that are held while finding `count` eigenpairs. With so many, restarts are rare."""
     return padded(3 * count) + 12 * WIDTH
 
 
@@ -53,7 +57,7 @@ class _Run:
         """Leave the eigenvectors that this run is sure of in the basis, and return their values."""
         basis, recent = self._basis, 0
         block = basis.orthonormal(self._operator(basis.orthonormal(basis.random_block())[0]))[0]
-        check_at = 2.25 * self._count + 4 * WIDTH
+        check_at = _VECTORS_PER_VALUE * self._count + 4 * WIDTH
         for _ in range(_MOST_RESTARTS):
             while True:
                 basis.append(block)
@@ -68,9 +72,10 @@ class _Run:
                     if not unsettled:
                         basis.rotate(self._first, vectors[:, :sure])
                         return values[:sure]
-                    check_at = length + max(1.8 * unsettled, self._count / 8)
+                    check_at = length + max(_VECTORS_PER_UNSETTLED * unsettled, self._count / 8)
                     if full:
                         break
+            # A thick restart: keep the wanted vectors and a third of the others, which speed up the last few.
             kept = min(padded(self._count + (length - self._count) // 3), length - 2 * WIDTH)
             basis.rotate(self._first, vectors[:, :kept])
             self._projection[:] = np.diag(np.pad(values[:kept], (0, len(self._projection) - kept)))

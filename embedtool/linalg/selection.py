@@ -1,15 +1,19 @@
 """A matrix with some of its columns chosen, and its row and column sums. The matrix itself is never copied."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from embedtool.kernels import sparse
+from embedtool.linalg.sums import add_up
 from embedtool.runtime.engine import Engine, spans_by_load
 from embedtool.runtime.matrix import Matrix
 
 _BYTES_PER_ROW = 64  # its sums, and the sorting that deals it to a block
+_LEAST_TASK_ENTRIES, _MOST_TASKS = 2**18, 256
+_ENTRIES_PER_COLUMN = 12  # in a task, which has to clear and return sums for every column
 
 
 @dataclass(frozen=True)
@@ -66,12 +70,15 @@ def _all_margins(
     engine: Engine, matrix: Matrix, numbers: np.ndarray, kept: int, *, entropy: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     rows, columns = np.zeros((matrix.rows, 2)), np.zeros((kept, 3))
-    spans = matrix.spans(max(2**20, 32 * kept))  # many entries for each column sum that a task has to return
+    spans = matrix.spans(max(_LEAST_TASK_ENTRIES, _ENTRIES_PER_COLUMN * kept, matrix.entries / _MOST_TASKS))
     calls = ((matrix.part(span), numbers, kept, entropy) for span in spans)
-    for span, (row_part, column_part) in zip(spans, engine.map(_margins, calls), strict=True):
-        rows[span] = row_part
-        columns += column_part
-    return rows, columns
+
+    def column_parts() -> Iterator[np.ndarray]:
+        for span, (row_part, column_part) in zip(spans, engine.map(_margins, calls), strict=True):
+            rows[span] = row_part
+            yield column_part
+
+    return rows, add_up(engine, columns, column_parts())
 
 
 def _margins(matrix: Matrix, numbers: np.ndarray, kept: int, entropy: bool) -> tuple[np.ndarray, np.ndarray]:

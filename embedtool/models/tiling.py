@@ -14,7 +14,7 @@ from embedtool.kernels.tiles import SLOT_BITS, SLOT_MASK
 from embedtool.kernels.visits import share_out
 from embedtool.linalg.selection import Selection
 from embedtool.runtime import progress, schedule
-from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.engine import BYTES_PER_SECOND, Engine, Output, spans
 from embedtool.runtime.forks import cached_property
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
@@ -27,7 +27,6 @@ _MOST_SLOTS = 1 << SLOT_BITS
 _LARGEST_TILE = 2**20  # entries; with it no kernel call is long, and a row block fits a task's memory
 _LARGEST_BLOCK = 2**23
 _SPARE_SLOTS = 1.25  # times a block's even share of the items, so that one with light items can take more of them
-_BYTES_PER_SECOND = 4e9  # of a simple pass over arrays
 
 
 @dataclass
@@ -210,7 +209,7 @@ class Tiling:
     ) -> None:
         """Let `task` change these arrays of `state`, in ranges of blocks."""
         largest = max(array[0].nbytes for array in arrays) * len(arrays)
-        tasks = self.engine.useful_workers(largest * self.blocks / _BYTES_PER_SECOND)
+        tasks = self.engine.useful_workers(largest * self.blocks / BYTES_PER_SECOND)
         together = min(-(-self.blocks // tasks), self.engine.space.task_bytes // max(largest, 1))
         calls = [([blocks] * len(arrays), arguments) for blocks in spans(self.blocks, together)]
         state.update(arrays, self.engine.update(task, arrays, calls))
@@ -221,9 +220,15 @@ class Tiling:
 
 
 def _lay_out(
-    places: np.ndarray, counts: np.ndarray, rows: np.ndarray, matrix: Matrix, codes: np.ndarray, blocks: int,
-    buckets_per_block: int, shuffle_seed: np.uint64 | None,
-) -> np.ndarray:  # fmt: skip
+    places: np.ndarray,
+    counts: np.ndarray,
+    rows: np.ndarray,
+    matrix: Matrix,
+    codes: np.ndarray,
+    blocks: int,
+    buckets_per_block: int,
+    shuffle_seed: np.uint64 | None,
+) -> np.ndarray:
     source = *matrix.arrays, rows, codes, buckets_per_block, not len(counts)
     sizes = np.zeros(blocks * buckets_per_block, np.int64)
     kernels.count_buckets(*source, sizes)

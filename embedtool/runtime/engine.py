@@ -18,6 +18,7 @@ from embedtool.runtime.workspace import Allocator, Workspace, zeros
 Result = TypeVar("Result")
 Arguments = Iterable[Sequence[Any]]
 _SMALLEST_SHARE, _LARGEST_SHARE = 2**22, 2**27  # bytes: worth handing over, and done in a moment
+BYTES_PER_SECOND = 4e9  # of one thread in a simple pass over arrays
 _HAND_OVER_SECONDS = 70e-6  # of the caller's time for each task, which no number of threads shortens
 
 
@@ -126,6 +127,10 @@ class Engine:
     def useful_workers(self, seconds: float) -> int:
         """The number of tasks n that finishes this much work soonest, taking n hand-overs plus seconds / n."""
         return max(min(self.workers, round(math.sqrt(seconds / _HAND_OVER_SECONDS))), 1)
+
+    def even_spans(self, count: int, seconds: float) -> list[slice]:
+        """range(count) in a part for each useful worker, for work whose result does not depend on the cut."""
+        return spans(count, -(-count // self.useful_workers(seconds)))
 
     def shares(self, rows: int, row_bytes: int) -> list[slice]:
         """Ranges of rows for tasks whose result does not depend on the cut: a few for each worker, and none large."""

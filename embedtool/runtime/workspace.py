@@ -21,6 +21,7 @@ Allocator = Callable[[tuple[int, ...], DTypeLike], np.ndarray]
 
 _INTERPRETER = 128 * 2**20  # Python with NumPy and the kernels loaded
 _TASK_SHARE = 0.25  # of the budget, for the buffers of tasks under way
+_GRACE = 128 * 2**20  # the largest shortfall that a patient workspace bears
 _LEAST_TASK_BYTES = 2**22
 _CACHE_LINE = 64
 
@@ -67,13 +68,20 @@ class Workspace:
     """Arrays that grow with the vocabulary are reserved. Those that grow with the corpus take what is left, then disk.
 
     In a `shared` workspace other processes run the tasks, so every array is a file, and only tasks write to it.
+
+    A run learns what its later steps need only from the earlier ones. So that its refusal can name enough for them all,
+    a `patient` workspace lets it go on with a small shortfall, until `refuse_shortfall` is called.
     """
 
-    def __init__(self, directory: Path, memory: int, tasks: int, *, shared: bool = False) -> None:
+    def __init__(
+        self, directory: Path, memory: int, tasks: int, *, shared: bool = False, patient: bool = False
+    ) -> None:
         self.directory, self.memory, self.shared = directory.absolute(), memory, shared
         self.task_bytes = int(memory * _TASK_SHARE / tasks)
         self._reserved = _INTERPRETER
         self._held: dict[int, int] = {}
+        self._tolerated = max(memory, _INTERPRETER) + _GRACE if patient else memory
+        self._most_needed = 0.0, ""  # the budget, and what for
         self.reserve(0, "any run")
 
     def __getstate__(self) -> dict[str, Any]:
@@ -82,11 +90,18 @@ class Workspace:
     def reserve(self, size: float, purpose: str) -> None:
         """Set memory aside for the rest of the run, or refuse the run with the budget that it needs."""
         needed = (self._reserved + size) / (1 - _TASK_SHARE)
-        if needed > self.memory:
+        if needed <= self._most_needed[0]:
+            needed, purpose = self._most_needed
+        if needed > self._tolerated:
             raise EmbedtoolError(
                 f"{purpose} needs {amount(needed)} of memory, and --memory allows {amount(self.memory)}"
             )
-        self._reserved += int(size)
+        self._reserved, self._most_needed = self._reserved + int(size), (needed, purpose)
+
+    def refuse_shortfall(self) -> None:
+        """Call this when all is reserved, before the long part of the work."""
+        self._tolerated = self.memory
+        self.reserve(0, "this run")
 
     @contextmanager
     def reservations(self) -> Iterator[None]:

@@ -21,7 +21,7 @@ from embedtool.store.audience import EVERYONE, Audience
 from embedtool.store.folder import digest
 
 _HEADER_BYTES = 128  # what NumPy pads the header of each of our arrays to, which lets it be written last
-_CHUNK = 2**25
+_CHUNK = 2**23  # bytes for a task to write
 
 
 class Rows(NamedTuple):

@@ -21,7 +21,7 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.store import manifest
 from embedtool.store.audience import restrictions_on
 
-_CHUNK = 2**22
+_CHUNK = 2**22  # bytes or entries that are looked at in one go
 _parsing = threading.Lock()  # NumPy reads a header with Python's parser, which in 3.11 is not safe across threads
 
 
@@ -177,7 +177,7 @@ class Folder(Cached):
         data = self.array(f"{name}/data.npy", np.float32, indices.shape)
         if not len(indptr) or indptr[0] != 0 or indptr[-1] != len(indices) or (indptr[1:] < indptr[:-1]).any():
             raise self.damaged(f"{name}/indptr.npy", "its offsets do not rise from 0 to the number of entries")
-        calls = [(indices[at : at + 4 * _CHUNK], data[at : at + 4 * _CHUNK]) for at in range(0, len(data), 4 * _CHUNK)]
+        calls = [(indices[at : at + _CHUNK], data[at : at + _CHUNK]) for at in range(0, len(data), _CHUNK)]
         checks = self._engine.run(_extremes, calls) if self._engine else [_extremes(*call) for call in calls]
         for largest_id, positive in checks:
             if largest_id >= columns:

@@ -1,4 +1,5 @@
 import os
+import re
 import resource
 import shutil
 import signal
@@ -64,10 +65,10 @@ def test_twenty_thousand_files_need_few_descriptors(cli):
 
 
 def test_open_folders_need_no_descriptors_and_a_run_no_home_or_terminal(cli, planted):
-    from embedtool.runtime.compiler import _cache_directory
+    from embedtool.runtime.kernel_cache import _root
 
     command = "train-lda", planted / "planted.counts", "--init-from", planted / "planted.lda", "--iterations", 2
-    bare = {"NUMBA_CACHE_DIR": str(_cache_directory().parents[1]), "PYTHONDONTWRITEBYTECODE": "1"}
+    bare = {"NUMBA_CACHE_DIR": str(_root().parent), "PYTHONDONTWRITEBYTECODE": "1"}
     finished = spawn(*command, env=bare, start_new_session=True, **limited(resource.RLIMIT_NOFILE, 20))
     assert (finished.status, finished.out) == (0, "planted.lda\n"), finished.err
     assert "\r" not in finished.err
@@ -133,7 +134,9 @@ def test_one_thread_holds_for_blas_too(cli, large):
     options = "--threads", 1, "--iterations", 10**6, "--checkpoint-every", 0, "-o", "out"
     with background(*ITERATIVE["plsa"], large, *options, env=os.environ | {"OPENBLAS_NUM_THREADS": "8"}) as process:
         once(process, Path("out.checkpoint").exists)
-        assert len(names(Path(f"/proc/{process.pid}/task"))) == 2  # the one that works, and the one that waits for it
+        assert (
+            len(names(Path(f"/proc/{process.pid}/task"))) == 3
+        )  # one works, one hands it tasks, one waits for signals
 
 
 def test_random_kills_damage_nothing(planted):
@@ -142,3 +145,10 @@ def test_random_kills_damage_nothing(planted):
     done = subprocess.run([sys.executable, script, planted / "planted.txt", *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert [line.split()[:5] for line in done.stdout.splitlines()[1:]] == [[name, *"1000"] for name in ("count", "lda")]
+
+
+@pytest.mark.parametrize("command", [["count"], *TRAINERS.values()], ids=["count", *TRAINERS])
+def test_the_memory_advised_is_enough_for_every_step(cli, planted, command):
+    command = [*command, planted / "planted.txt", "--memory"]
+    advised = re.search(r"needs (\d+M) of memory", cli(*command, "10M", status=1).err)[1]
+    cli(*command, advised)

@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 from embedtool.kernels import blocks, sparse
 from embedtool.kernels.lanes import WIDTH
@@ -40,18 +40,6 @@ def test_products_with_a_range_of_sparse_rows(rows, columns, chunks, seed):
     block, out = wholes(random, columns, WIDTH), np.ones((columns, WIDTH), np.float32)
     sparse.gram(*part.arrays, block, out)
     assert_array_equal(out, 1 + counts.T @ counts @ block)
-
-    vector = wholes(random, columns)
-    frequencies = np.where(counts > 0, 1 + np.log(counts.clip(1)), 0)
-    terms = frequencies * vector
-    squares = np.zeros(rows, np.float32)
-    sparse.tfidf_squares(*part.arrays, vector, squares)
-    assert_allclose(squares, np.square(terms).sum(1), rtol=1e-5, atol=1e-5)
-
-    queries, slots = wholes(random, 4, WIDTH), random.integers(4, size=columns, dtype=np.int32)
-    out = np.ones((3, rows), np.float32)
-    sparse.tf_products(*part.arrays, slots, queries, out)
-    assert_allclose(out.T, 1 + frequencies @ queries[slots, :3], rtol=1e-5, atol=1e-4)
 
     out = np.ones((rows, columns), np.float32)
     sparse.add_to_dense(*part.arrays, out)
