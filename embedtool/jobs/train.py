@@ -17,7 +17,7 @@ from embedtool.models.kind import Kind, ModelSettings
 from embedtool.models.trainer import Trainer
 from embedtool.settings import VERSION
 from embedtool.settings.base import Options, Record, flag
-from embedtool.settings.running import Checkpoints, Resources
+from embedtool.settings.running import Checkpoints
 from embedtool.settings.search import Indexing
 from embedtool.settings.tokens import Filters
 from embedtool.store.folder import Folder
@@ -33,11 +33,13 @@ def train(kind: Kind, inputs: Inputs, output: run.Destination, options: Options)
     if output is run.UNSAVED and (unusable := sorted(checkpoints.given - {"init_from"})):
         raise UsageError(f"checkpoints are kept beside the output, so {unusable[0]} needs output= too")
     if checkpoints.init_from and issubclass(trainer_class, Iterative):
+        if "start" in settings.given:
+            raise UsageError("--init-from and --start both say where training starts; drop one of the two")
         earlier = open_as(trainer_class.starts_from, checkpoints.init_from, "--init-from")
         settings = _sized_like(earlier, settings)
     index, stop_words = settings.matrix == "documents" and not options[Indexing].no_index, stop_list(filters.stopwords)
 
-    with run.start(kind.name, inputs, output, options[Resources]) as job:
+    with run.start(kind.name, inputs, output, options) as job:
         folder = training_data.open_counts(job, inputs, options, settings.matrix, index=index)
         recorded = folder.manifest.settings | settings.recorded()
         if settings.matrix == "documents":

@@ -70,16 +70,49 @@ def test_the_priors_that_made_a_corpus_are_learnt(engine):
     assert likelihood(1, 1) > max(likelihood(*factors) for factors in [(0.95, 1), (1.05, 1), (1, 0.95), (1, 1.05)])
 
 
-@pytest.mark.parametrize("optimize_every", [0, 10])
-@pytest.mark.parametrize("fresh", [False, True])
-def test_the_last_sweep_is_a_plain_sample_and_a_quenched_one_is_none(optimize_every, fresh):
-    for sweeps in [*range(1, 100), 400]:
-        phases = Phases(sweeps, optimize_every, fresh, tokens_per_word=50, topics=10)
-        assert phases.is_sample(sweeps - 1) and phases.measures(sweeps - 1)
-        assert phases.raised(sweeps - 1, 0.01) == (1, 1)
-        for sweep in filter(phases.is_sample, range(sweeps)):
-            assert not phases.quenches(sweep)
-            assert phases.raised(sweep, 0.01) == (1, 1) or (not optimize_every and sweeps >= 60)
+@pytest.mark.parametrize("random_start", [False, True])
+def test_the_last_of_a_given_number_of_sweeps_is_sampled_and_measured(random_start):
+    for sweeps in [*range(1, 100), 400, 5000]:
+        phases = Phases(sweeps, 10, random_start, tokens=1e6)
+        assert phases.is_sample(sweeps) and phases.measures(sweeps)
+        assert sum(map(phases.is_sample, range(1, sweeps + 1))) <= 150
+
+
+def test_fixed_priors_leave_the_sweeps_alone_however_many_follow(engine):
+    counts = drawn_from_lda([0.2] * 5, 0.1, 200, 60, 6)
+    short, long = (fit(model_of(engine, counts, topics=5, iterations=n, optimize_every=0)) for n in (20, 90))
+    assert_array_equal(short["history"], long["history"][:3])
+
+
+def test_training_stops_where_the_likelihood_has_flattened_unless_sweeps_are_given(engine, caplog):
+    counts = drawn_from_lda([0.2] * 5, 0.1, 200, 150, 60)
+    with caplog.at_level("INFO", "embedtool"):
+        stopped = fit(model_of(engine, counts, topics=5))
+    assert f"stopped after {stopped['iterations']} sweeps" in caplog.text
+    longer = fit(model_of(engine, counts, topics=5, iterations=600))
+    assert stopped["iterations"] < 300 < longer["iterations"] == 600
+    assert stopped["history"][-5:].mean() == pytest.approx(longer["history"][-5:].mean(), abs=0.03)
+
+
+def test_a_likelihood_that_still_rises_does_not_stop_training():
+    phases = Phases(None, 10, random_start=False, tokens=1e7)
+    for gain_per_sweep, settled in ((0.002, False), (0.0005, True)):
+        assert phases.has_settled(100, [(done, gain_per_sweep * done) for done in range(10, 101, 10)]) == settled
+
+
+@pytest.mark.parametrize("count", [5, 240], ids=["dense", "sparse"])
+def test_the_anchors_of_short_texts_are_in_the_topics_but_not_in_the_counts(engine, monkeypatch, count):
+    monkeypatch.setattr(topics, "wanted_blocks", lambda _: 4)
+    counts = drawn_from_lda([0.1] * 5, 0.1, 900, 80, 6)
+    model = model_of(engine, counts, topics=count, iterations=12, optimize_every=4)
+    found = fit(model)
+    documents, words = found["doc_topic_counts"], found["word_topic_counts"]
+    assert 0.3 * counts.sum() < model.state.pseudo_totals.sum() < counts.sum()
+    assert words.min() == 0
+    assert_array_equal(words.sum(1), counts.sum(0))
+    assert_array_equal(documents.sum(0), words.sum(0))
+    likelihood = twins.lda_log_likelihood(documents, words, found["alpha"], found["beta"])
+    assert found["history"][-1] == pytest.approx(likelihood / counts.sum(), rel=1e-8)
 
 
 def test_fractional_counts_are_refused(engine):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
 
 from embedtool.models.plsa.settings import PlsaSettings
 from embedtool.models.plsa.trainer import PlsaTrainer
@@ -15,7 +16,7 @@ def train(engine, counts, **options):
 
 
 @pytest.mark.parametrize("blocks", [1, 4])
-@pytest.mark.parametrize("count", [1, 7, 20])
+@pytest.mark.parametrize("count", [1, 7, 20, 300])
 @pytest.mark.parametrize("tempering", [1, 0.8])
 def test_an_iteration_equals_its_twin(engine, monkeypatch, blocks, count, tempering):
     monkeypatch.setattr(topics, "wanted_blocks", lambda _: blocks)
@@ -25,7 +26,7 @@ def test_an_iteration_equals_its_twin(engine, monkeypatch, blocks, count, temper
         counts, before["doc_vectors"], before["topic_words"], tempering
     )
     shares = twins.rows_to_one(counts.sum(1) @ mixes)
-    order = np.argsort(-shares)
+    order = cdist(after["doc_vectors"].T, mixes.T).argmin(1)  # by size, rounding would decide among equals
     assert after["history"][-1] == pytest.approx(objective, abs=1e-5)
     assert_allclose(after["doc_vectors"], mixes[:, order], atol=1e-5)
     assert_allclose(after["topic_words"], topic_words[order], atol=1e-5)

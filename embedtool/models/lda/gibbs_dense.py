@@ -6,7 +6,7 @@ from embedtool.kernels.bits import lowest_bit
 from embedtool.kernels.lanes import WIDTH, increase, load, splat, store
 from embedtool.kernels.maths import prefetch_row
 from embedtool.kernels.random import uniform
-from embedtool.kernels.tiles import slots_of, unpack
+from embedtool.kernels.tiles import slots_of
 from embedtool.kernels.types import (
     Floats,
     Floats2Out,
@@ -17,7 +17,6 @@ from embedtool.kernels.types import (
     Ints3Out,
     IntsOut,
     Longs,
-    Longs2,
     LongsOut,
     Places2,
     SeedsOut,
@@ -25,6 +24,7 @@ from embedtool.kernels.types import (
     Shorts2Out,
     Single,
 )  # fmt: skip
+from embedtool.kernels.visits import Tiles, current_tile, next_tile
 from embedtool.models.lda.draw import mass, rank
 from embedtool.runtime.compiler import Chunks, inline, kernel
 
@@ -40,18 +40,18 @@ def _count(documents: Ints2Out, words: Ints2Out, changed: IntsOut, width: int, p
 @kernel
 def sample(
     topics: Shorts2Out, documents: Ints3Out, changes: Ints2Out, seeds: SeedsOut, words: Ints3Out,
-    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
-    quench: bool, by_rank: Ints, in_flight: int, work: Floats2Out, chunks: Chunks,
+    tiles: Tiles, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
+    by_rank: Ints, in_flight: int, work: Floats2Out, chunks: Chunks,
 ) -> None:  # fmt: skip
     """Draw each token's topic k in proportion to (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta).
 
     n_k is `totals` plus the row block's own `changes`. `in_flight` tokens leave the counts, are drawn and return
-    together, so that none waits for the one before it. `quench` squares the word's factor. `work` has two rows.
+    together, so that none waits for the one before it. `work` has two rows.
     """
     width = len(chunks) * WIDTH
     inverses, running = work[0], work[1]
-    for tile in range(len(tiles)):
-        row_block, column_block, _, start, stop = unpack(tiles, tile)
+    while next_tile(tiles):
+        row_block, column_block, _, start, stop = current_tile(tiles)
         own, assigned, changed, state = places[row_block], topics[row_block], changes[row_block], seeds[row_block]
         document_counts, word_counts = documents[row_block], words[column_block]
         for batch in range(start, stop, in_flight):
@@ -69,7 +69,7 @@ def sample(
                 for k in range(0, width, WIDTH):
                     in_document = load(document_counts, document * width + k) + load(alpha, k)
                     in_word = (load(word_counts, word * width + k) + beta) * load(inverses, k)
-                    sums += in_document * (in_word * in_word if quench else in_word)
+                    sums += in_document * in_word
                     store(running, k, sums)
                 before, weight = mass(sums)
                 state, fraction = uniform(state)
@@ -81,14 +81,22 @@ def sample(
 
 @kernel
 def enter(
-    documents: Ints3Out, changes: Ints2Out, words: Ints3Out, tiles: Longs2, places: Places2, topics: Shorts2
+    documents: Ints3Out, changes: Ints2Out, words: Ints3Out, tiles: Tiles, places: Places2, topics: Shorts2
 ) -> None:
     """Add the tiles' tokens to the counts."""
-    for tile in range(len(tiles)):
-        row_block, column_block, _, start, stop = unpack(tiles, tile)
+    while next_tile(tiles):
+        row_block, column_block, _, start, stop = current_tile(tiles)
         for token in range(start, stop):
             place, topic = places[row_block, token], topics[row_block, token]
             _count(documents[row_block], words[column_block], changes[row_block], documents.shape[2], place, topic, 1)
+
+
+@kernel
+def add_counts(table: Ints2Out, indptr: Longs, indices: Ints, data: Floats) -> None:
+    """Add a sparse matrix to one block of a table."""
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            table[row, indices[entry]] += np.int32(data[entry])
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from embedtool.kernels.bits import lowest_bit
 from embedtool.kernels.lanes import WIDTH, equal, gather, load, prefetch, splat, store
 from embedtool.kernels.random import uniform
-from embedtool.kernels.tiles import slots_of, unpack
+from embedtool.kernels.tiles import slots_of
 from embedtool.kernels.types import (
     Floats,
     Floats2Out,
@@ -19,7 +19,6 @@ from embedtool.kernels.types import (
     Ints2Out,
     IntsOut,
     Longs,
-    Longs2,
     LongsOut,
     Places2,
     SeedsOut,
@@ -27,6 +26,7 @@ from embedtool.kernels.types import (
     Shorts2Out,
     Single,
 )  # fmt: skip
+from embedtool.kernels.visits import Tiles, current_tile, next_tile
 from embedtool.models.lda.draw import mass, rank
 from embedtool.runtime.compiler import inline, kernel
 
@@ -56,14 +56,14 @@ def _find(lists: Ints, start: int, length: int, topic: int) -> int:
 
 
 @inline
-def _add(lists: IntsOut, row: int, topic: int, index: int) -> None:
-    """Add a token of a topic, whose index in the list is given, or is -1 if it has to be found."""
+def _add(lists: IntsOut, row: int, topic: int, index: int, tokens: int) -> None:
+    """Add tokens of a topic, whose index in the list is given, or is -1 if it has to be found."""
     start, length = _head(lists, row)
     if index < 0:
         index = _find(lists, start, length, topic)
     topic_at, count_at = _cell(start, index)
     lists[topic_at] = topic
-    lists[count_at] += 1
+    lists[count_at] += tokens
     lists[np.uint64(2 * row + 1)] = length + (index == length)
 
 
@@ -82,21 +82,21 @@ def _remove(lists: IntsOut, row: int, topic: int) -> None:
 @kernel
 def sample(
     topics: Shorts2Out, documents: Ints2Out, changes: Ints2Out, seeds: SeedsOut, words: Ints2Out,
-    tiles: Longs2, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
-    quench: bool, by_rank: Ints, word_counts: IntsOut, work: Floats2Out,
+    tiles: Tiles, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
+    by_rank: Ints, word_counts: IntsOut, work: Floats2Out,
 ) -> None:  # fmt: skip
     """Draw each token's topic k in proportion to n_dk phi_k + alpha_k phi_k, phi_k = (n_wk + beta) / (n_k + V beta).
 
     A tile's tokens come word by word. The word's counts are spread into `word_counts`, which starts and ends as zeros,
     and phi and the sum of the second term are kept up to date. So most draws touch only the document's own topics.
-    `quench` squares phi. `work` has two rows.
+    `work` has two rows.
     """
     phi, running = work[0], work[1]
-    for tile in range(len(tiles)):
-        row_block, column_block, _, token, stop = unpack(tiles, tile)
+    while next_tile(tiles):
+        row_block, column_block, _, token, stop = current_tile(tiles)
         own, assigned, changed, state = places[row_block], topics[row_block], changes[row_block], seeds[row_block]
         document_lists, word_lists = documents[row_block], words[column_block]
-        model = phi, alpha, word_counts, totals, changed, beta, beta_sum, quench
+        model = phi, alpha, word_counts, totals, changed, beta, beta_sum
         prior_mass = 0.0
         for k in range(len(phi) if token < stop else 0):
             phi[k] = 0
@@ -114,7 +114,7 @@ def sample(
                 prior_mass += _shift(model, topic, -1)
                 state, fraction = uniform(state)
                 topic, index = _draw(document_lists, document, model, prior_mass, fraction, by_rank, running)
-                _add(document_lists, document, topic, index)
+                _add(document_lists, document, topic, index, 1)
                 prior_mass += _shift(model, topic, 1)
                 assigned[np.uint64(token)] = topic
                 token += 1
@@ -125,10 +125,10 @@ def sample(
 @inline
 def _refresh(model: tuple, topic: int) -> float:
     """Bring phi_k up to date, and return the change in alpha_k phi_k."""
-    phi, alpha, word_counts, totals, changed, beta, beta_sum, quench = model
+    phi, alpha, word_counts, totals, changed, beta, beta_sum = model
     k = np.uint64(topic)
     in_word = (np.float32(word_counts[k]) + beta) / (totals[k] + np.float32(changed[k]) + beta_sum)
-    old, phi[k] = phi[k], in_word * in_word if quench else in_word
+    old, phi[k] = phi[k], in_word
     return alpha[k] * (np.float64(phi[k]) - old)
 
 
@@ -196,16 +196,24 @@ def _draw(
 
 @kernel
 def enter(
-    documents: Ints2Out, changes: Ints2Out, words: Ints2Out, tiles: Longs2, places: Places2, topics: Shorts2
+    documents: Ints2Out, changes: Ints2Out, words: Ints2Out, tiles: Tiles, places: Places2, topics: Shorts2
 ) -> None:
     """Add the tiles' tokens to the counts."""
-    for tile in range(len(tiles)):
-        row_block, column_block, _, start, stop = unpack(tiles, tile)
+    while next_tile(tiles):
+        row_block, column_block, _, start, stop = current_tile(tiles)
         for token in range(start, stop):
             (document, word), topic = slots_of(places[row_block, token]), np.int64(topics[row_block, token])
-            _add(documents[row_block], document, topic, -1)
-            _add(words[column_block], word, topic, -1)
+            _add(documents[row_block], document, topic, -1, 1)
+            _add(words[column_block], word, topic, -1, 1)
             changes[row_block, topic] += 1
+
+
+@kernel
+def add_counts(lists: IntsOut, indptr: Longs, indices: Ints, data: Floats) -> None:
+    """Add a sparse matrix, with no zeros among its entries, to one block of a table."""
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            _add(lists, row, np.int64(indices[entry]), -1, np.int64(data[entry]))
 
 
 @kernel

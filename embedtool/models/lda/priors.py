@@ -6,12 +6,34 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from embedtool.linalg.selection import Selection
+from embedtool.models.iterative import WarmStart
+from embedtool.models.lda.fitted import LdaModel
+from embedtool.models.lda.settings import LdaSettings
 from embedtool.runtime.matrix import Matrix
 
 _COMMON = 32  # counts below this are binned; larger ones are few enough to list
-_STEPS = 10
+_STEPS = 10  # of Minka's iteration; the next update carries on from there
+# The first alpha sums to half a document's mean length, up to a limit, and no topic's is large.
+# Broad mixes let random topics form. Clusters have formed, and broad mixes would only blur them.
+_ALPHA_SUM_PER_TOKEN, _LARGEST_ALPHA = 0.5, 0.5
+_LARGEST_ALPHA_SUM, _LARGEST_RANDOM_ALPHA_SUM = 5.0, 50.0
 _LEAST_PRIOR, _MOST_PRIOR = 1e-5, 1e3
 _log_gamma = np.vectorize(math.lgamma, [float])  # SciPy's takes longer to import than these few values take
+
+
+def first_priors(
+    settings: LdaSettings, counts: Selection, warm_start: WarmStart | None, *, random_start: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each topic's alpha, and beta: the user's, else those of an earlier model if they go on being learnt."""
+    limit = _LARGEST_RANDOM_ALPHA_SUM if random_start else _LARGEST_ALPHA_SUM
+    alpha_sum = min(_ALPHA_SUM_PER_TOKEN * counts.total / counts.filled_rows, limit)
+    alpha = np.full(settings.topics, settings.alpha or min(alpha_sum / settings.topics, _LARGEST_ALPHA))
+    beta = settings.beta
+    if warm_start and settings.optimize_every and isinstance(earlier := warm_start.model, LdaModel):
+        alpha = alpha if settings.alpha else earlier.alpha.copy()
+        beta = beta if "beta" in settings.given else earlier.figure("beta")
+    return alpha, np.array([beta])
 
 
 class Histogram(NamedTuple):

@@ -20,6 +20,7 @@ class Dense:
 
     order: Order = "shuffled"
     enter = staticmethod(gibbs_dense.enter)
+    add_counts = staticmethod(gibbs_dense.add_counts)
 
     def __init__(self, topics: int, tokens: float) -> None:
         self.width = padded(topics)
@@ -43,6 +44,7 @@ class Sparse:
 
     order: Order = "columns"
     enter = staticmethod(gibbs_sparse.enter)
+    add_counts = staticmethod(gibbs_sparse.add_counts)
 
     def __init__(self, topics: int) -> None:
         self.width = padded(topics)

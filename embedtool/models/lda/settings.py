@@ -1,6 +1,7 @@
 """LDA's settings."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from embedtool.models.topics.settings import TopicSettings
 from embedtool.settings.base import setting
@@ -8,7 +9,12 @@ from embedtool.settings.base import setting
 
 @dataclass(frozen=True, kw_only=True)
 class LdaSettings(TopicSettings):
-    iterations: int = setting(400, "Gibbs sweeps over the tokens.", int, min=1)
+    seed_words: str | None = setting(
+        None, "Named topics to grow from a few words: YAML, as in `health: [care, insurance]`.", Path, metavar="FILE"
+    )
+    iterations: int | None = setting(
+        None, "Gibbs sweeps over the tokens.  [default: until the likelihood stops rising]", int, min=1
+    )
     alpha: float | None = setting(
         None,
         "The prior on each topic in a document, to start with.  [default: by the documents' length]",

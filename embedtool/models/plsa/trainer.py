@@ -5,6 +5,7 @@ that power. Each iteration raises the objective sum n(d,w) ln sum_z (p(z|d) p(w|
 is the log-likelihood.
 """
 
+import logging
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,14 +21,19 @@ from embedtool.models.tiling import State, Tiling
 from embedtool.models.topics import em
 from embedtool.models.topics import results as topics
 from embedtool.models.topics.fitted import TopicModel
+from embedtool.models.topics.start import Start
 from embedtool.models.trainer import Sink, TrainingSet
 from embedtool.runtime.engine import Engine, Output
 from embedtool.settings.base import Record
 
-_LEAST_TEMPERING = 0.75
+log = logging.getLogger(__name__)
+
+_LEAST_TEMPERING = 0.75  # below it, the topics of a small corpus melt into one
 _WARM_UP = 20  # iterations in which a small gain means that the topics have not parted yet
 _EVENNESS = 10.0  # of the first topics, against noise of 0 to 1
-_DASH = 0.1
+_DASH = 0.1  # of one document in each random topic
+_SPREAD = 0.3  # of a document's first mix is not in its cluster, since EM never leaves a share of zero
+_FEWEST_ITERATIONS = 5
 _RICH_DOCUMENT = 200  # distinct words; up to here, more make a document likelier to seed a topic
 _EARLIER_NOISE = 0.02  # lets a word move to a topic that the earlier model had ruled out
 
@@ -68,20 +74,25 @@ class PlsaTrainer(Iterative[PlsaSettings, PlsaState]):
         self._power = settings.tempering or _tempering_against_noise(counts)
         self.objective = "log_likelihood" if self._power == 1 else "tempered_log_likelihood"
         self._width, words = padded(settings.topics), len(counts.kept)
-        engine.space.reserve(5 * words * self._width * 4, f"pLSA with {words:,} words and --topics {settings.topics}")
+        self._start = Start(counts, settings)
+        memory = max(5 * words * self._width * 4, self._start.memory)
+        engine.space.reserve(memory, f"pLSA with {words:,} words and --topics {settings.topics}")
         self.tiling = Tiling(engine, counts, topics.wanted_blocks(2 * counts.entries), "rows", settings.seed)
 
     def resolved(self) -> Record:
-        return {"tempering": self._power}
+        return {"tempering": self._power, "start": self._start.name}
 
     def first_state(self, warm_start: WarmStart | None) -> PlsaState:
         space, rows, count = self.engine.space, self.tiling.rows, self.settings.topics
+        clusters = None if warm_start else self._start.clusters(self.engine)
         weights = self._first_topics_of_words(warm_start)
         weights *= self._counts.column_sums[:, None].astype(np.float32)
         weights = np.maximum(topics.normalised(weights, 0), em.FLOOR, out=weights) ** np.float32(self._power)
         words = space.share(self.tiling.columns.arrange(weights, self._width))
         documents = space.array((rows.blocks, rows.size, self._width))
-        self.engine.run(_even_mixes, [(Output(block), count, self._power) for block in documents])
+        by_block = [None] * rows.blocks if clusters is None else rows.arrange(clusters)
+        blocks = zip(documents, by_block, strict=True)
+        self.engine.run(_first_mixes, [(Output(block), own, count, self._power) for block, own in blocks])
         return PlsaState(
             words=words,
             word_pulls=space.array(words.shape),
@@ -93,12 +104,17 @@ class PlsaTrainer(Iterative[PlsaSettings, PlsaState]):
         )
 
     def _first_topics_of_words(self, warm_start: WarmStart | None) -> np.ndarray:
-        """Weights in proportion to p(z|w). Afresh, each topic is the corpus as a whole with a dash of one document."""
+        """Weights in proportion to p(z|w). Afresh, each topic is the corpus as a whole, with a little noise.
+
+        Clusters part the topics in the first iteration. Without them, each topic gets a dash of one document.
+        """
         counts, count, random = self._counts, self.settings.topics, np.random.default_rng([self.settings.seed, 2])
         weights = random.random((len(counts.kept), count), np.float32)
         if warm_start:
             return topics.earlier_topics_of_words(warm_start) + weights * np.float32(_EARLIER_NOISE / count)
         weights += np.float32(_EVENNESS)
+        if self._start.has_clusters:
+            return weights
         filled = np.flatnonzero(counts.row_entries)
         by_chance = random.standard_exponential(len(filled)) / np.minimum(counts.row_entries[filled], _RICH_DOCUMENT)
         for topic, row in enumerate(filled[np.argsort(by_chance)[:count]]):
@@ -110,7 +126,7 @@ class PlsaTrainer(Iterative[PlsaSettings, PlsaState]):
         return weights
 
     def sweep(self) -> Iterator[int]:
-        state, counts, chunks = self.state, self.tiling.counts, chunks_of(self._width)
+        state, counts, chunks = self.state, self.tiling.counts, chunks_of(min(self._width, em.WIDE_ROWS))
         return self.tiling.sweep(
             em.expect,
             state,
@@ -139,28 +155,40 @@ class PlsaTrainer(Iterative[PlsaSettings, PlsaState]):
         self.tiling.for_blocks(em.maximise_words, state, [state.words, state.word_pulls], inverse_sizes, power)
         return objective
 
+    def _would_overfit(self) -> bool:
+        """Early stopping, for short texts: a few words are soon fitted exactly, by topics that mean nothing.
+
+        Topics that start well are at their best after about as many iterations as a document has distinct words.
+        """
+        starts_well = self._start.has_clusters or self.position.warm_start
+        words = max(self._counts.entries / self._counts.filled_rows, _FEWEST_ITERATIONS)
+        by_default = not self.settings.given & {"iterations", "tolerance", "tempering"}
+        return starts_well and by_default and self.position.iteration >= round(words)
+
     def converged(self) -> bool:
         history = self.position.history
+        if self._would_overfit():
+            return True
         if not self.settings.tolerance or len(history) < (3 if self.position.warm_start else _WARM_UP):
             return False
         earlier_gain, gain = np.diff([value for _, value in history[-3:]])
         return bool(gain < self.settings.tolerance and gain <= earlier_gain)
 
     def save_arrays(self, sink: Sink) -> Record:
-        count, power = self.settings.topics, 1 / self._power
-        order = topics.topic_order(self.state.sizes[:count], warm_start=self.position.warm_start)
-        sizes, words = (
-            self.state.sizes[order],
-            topics.in_order(self.state.words, self.tiling.columns.positions, order),
-        )
-        if power != 1:
-            words **= np.float32(power)
-        summary = topics.save_topics(sink, np.maximum(words, em.FLOOR, out=words), sizes)
+        if self._would_overfit():
+            log.info("stopped early, as more iterations would overfit documents this short; see --iterations")
+        engine, state, count, power = self.engine, self.state, self.settings.topics, 1 / self._power
+        order = topics.topic_order(state.sizes[:count], count if self.position.warm_start else 0)
+        sizes, words = state.sizes[order], topics.Weights(state.words, order, np.zeros(1), power)
         if self.settings.matrix == "documents":
-            prior = document_prior(sizes / sizes.sum())
-            topics.save_mixes(self.engine, sink, self.tiling.rows, self.state.documents, order, prior, power)
-        return summary
+            mixes = topics.Weights(state.documents, order, document_prior(sizes / sizes.sum()), power)
+            topics.save_mixes(engine, sink, self.tiling.rows, mixes)
+        return topics.save_topics(engine, sink, self.tiling.columns, words, sizes)
 
 
-def _even_mixes(block: np.ndarray, count: int, power: float) -> None:
-    block[:, :count] = count**-power
+def _first_mixes(block: np.ndarray, clusters: np.ndarray | None, count: int, power: float) -> None:
+    """Even shares, or most of each document in its cluster."""
+    spread = 1 if clusters is None else _SPREAD
+    block[:, :count] = (spread / count) ** power
+    if clusters is not None:
+        block[np.arange(len(block)), clusters] = (1 - spread + spread / count) ** power

@@ -4,7 +4,7 @@ import numpy as np
 
 from embedtool.kernels.lanes import WIDTH, Lanes, accumulate, lane, load, splat, store, total, where
 from embedtool.kernels.maths import at_least, dot, exp, log, prefetch_row
-from embedtool.kernels.tiles import slots_of, unpack
+from embedtool.kernels.tiles import slots_of
 from embedtool.kernels.types import (
     Doubles2Out,
     DoublesOut,
@@ -15,27 +15,28 @@ from embedtool.kernels.types import (
     Floats3Out,
     Ints,
     Longs,
-    Longs2,
     Places2,
     Single,
 )  # fmt: skip
+from embedtool.kernels.visits import Tiles, current_tile, next_tile
 from embedtool.runtime.compiler import Chunks, inline, kernel
 
 FLOOR = 1e-15  # under every probability, so that no product of two is a denormal number, which would be slow
+WIDE_ROWS = 17 * WIDTH  # from here up, unrolled loops gain nothing, and one compiled E step serves every width
 
 
 @kernel
 def expect(
     document_pulls: Floats3Out, likelihoods: DoublesOut, word_pulls: Floats3Out,
-    tiles: Longs2, places: Places2, counts: Floats2, documents: Floats3, words: Floats3, chunks: Chunks,
+    tiles: Tiles, places: Places2, counts: Floats2, documents: Floats3, words: Floats3, chunks: Chunks,
 ) -> None:  # fmt: skip
     """The E step, fused with the sums of the M step. For each count n, with s = theta_d . phi_w:
 
     theta_d's pull gains phi_w n / s, phi_w's gains theta_d n / s, and the row block's likelihood gains n ln s.
     """
-    width = len(chunks) * WIDTH
-    for tile in range(len(tiles)):
-        row_block, column_block, _, start, stop = unpack(tiles, tile)
+    width = documents.shape[2] if len(chunks) * WIDTH == WIDE_ROWS else len(chunks) * WIDTH
+    while next_tile(tiles):
+        row_block, column_block, _, start, stop = current_tile(tiles)
         own, first_document, first_word = (
             places[row_block],
             row_block * documents.shape[1],

@@ -13,7 +13,6 @@ class TopicModel(ComponentModel):
     """`word_vectors` is p(topic | word), and `doc_vectors` is p(topic | document)."""
 
     has_topics = True
-    latent_weight = 0.3
 
     topic_words = Stored("dimensions", "words")  # p(word | topic)
     topic_shares = Stored("dimensions")  # p(topic)

@@ -1,11 +1,13 @@
 """What pLSA and LDA share: their result arrays, and starting from earlier topics."""
 
 import logging
+from typing import NamedTuple
 
 import numpy as np
 
 from embedtool.models.iterative import WarmStart
 from embedtool.models.tiling import Side, take_rows
+from embedtool.models.topics.em import FLOOR
 from embedtool.models.topics.fitted import TopicModel
 from embedtool.models.trainer import Sink
 from embedtool.runtime.engine import Engine, Output, spans
@@ -14,6 +16,9 @@ from embedtool.settings.base import Record
 log = logging.getLogger(__name__)
 
 _CACHED_CELLS = 2**17
+_TASK_CELLS = 2**19
+_TURNED_WORDS = 128  # are transposed at a time, and stay in cache meanwhile
+_MOST_RIVALS = 20  # earlier topics that one is compared with, which keeps the search for duplicates linear
 _DEAD_SHARE = 0.02  # of an even share of the tokens
 _DEAD_TOKENS = 3
 _DUPLICATE_COSINE = 0.95
@@ -21,7 +26,7 @@ _DUPLICATE_COSINE = 0.95
 
 def wanted_blocks(load: float) -> float:
     """Blocks for a pass over this many entries: enough for the threads that it could keep busy."""
-    return min(np.sqrt(load / 2**16), 16)
+    return min(np.sqrt(load / 2**12), 128)
 
 
 def normalised(values: np.ndarray, axis: int) -> np.ndarray:
@@ -30,19 +35,26 @@ def normalised(values: np.ndarray, axis: int) -> np.ndarray:
     return values
 
 
-def topic_order(sizes: np.ndarray, *, warm_start: bool) -> np.ndarray:
-    """Largest first, unless the topics already have their numbers from an earlier model."""
-    return np.arange(len(sizes)) if warm_start else np.argsort(-sizes, kind="stable")
+def topic_order(sizes: np.ndarray, numbered: int) -> np.ndarray:
+    """Largest first, after those that already have their numbers from seeds or from an earlier model."""
+    return np.append(np.arange(numbered), numbered + np.argsort(-sizes[numbered:], kind="stable"))
 
 
-def in_order(
-    arranged: np.ndarray, positions: np.ndarray, order: np.ndarray, out: np.ndarray | None = None
-) -> np.ndarray:
-    """These rows of an array of blocks, with the topics in this order."""
-    out = np.empty((len(positions), len(order)), np.float32) if out is None else out
-    for rows in spans(len(out), _CACHED_CELLS // len(order)):
-        out[rows] = take_rows(arranged, positions[rows]).take(order, 1)
-    return out
+class Weights(NamedTuple):
+    """A trainer's array of blocks x slots x topics, read as values^power + prior, with the topics in `order`."""
+
+    values: np.ndarray
+    order: np.ndarray
+    prior: np.ndarray
+    power: float = 1
+
+    def read(self, out: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        for rows in spans(len(out), _CACHED_CELLS // len(self.order)):
+            values = take_rows(self.values, positions[rows]).take(self.order, 1)
+            if self.power != 1:
+                values **= np.float32(self.power)
+            np.add(values, self.prior.astype(np.float32), out[rows])
+        return out
 
 
 def earlier_topics_of_words(warm_start: WarmStart) -> np.ndarray:
@@ -53,30 +65,41 @@ def earlier_topics_of_words(warm_start: WarmStart) -> np.ndarray:
     return shares
 
 
-def save_topics(sink: Sink, word_topics: np.ndarray, sizes: np.ndarray) -> Record:
-    """Save the arrays about words, given weights in proportion to p(w|z), and each topic's tokens. Overwrites them."""
-    shares = (sizes / sizes.sum()).astype(np.float32)
+def save_topics(engine: Engine, sink: Sink, words: Side, weights: Weights, sizes: np.ndarray) -> Record:
+    """Save the arrays about words, given weights in proportion to p(w|z), and each topic's tokens."""
+    shares, shape = (sizes / sizes.sum()).astype(np.float32), (len(words.positions), len(sizes))
+    word_topics, topic_words = np.empty(shape, np.float32), np.empty(shape[::-1], np.float32)
+    parts = [(word_topics[rows], rows) for rows in spans(shape[0], max(_TASK_CELLS // shape[1], _TURNED_WORDS))]
+    sums = sum(engine.local.map(_read_words, [(part, weights, words.positions[rows]) for part, rows in parts]))
+    scale = np.reciprocal(sums).astype(np.float32)
+    engine.local.run(_both_ways, [(part, topic_words[:, rows], scale, shares) for part, rows in parts])
     sink.save(TopicModel.topic_shares.file, shares)
-    topic_words = _transposed(normalised(word_topics, 0))
     sink.save(TopicModel.topic_words.file, topic_words)
+    sink.save(TopicModel.word_vectors.file, word_topics)
     dead = sizes < min(max(_DEAD_SHARE * sizes.mean(), _DEAD_TOKENS), sizes.max())
     duplicates = _duplicates(topic_words, np.flatnonzero(~dead))
-    word_topics *= np.maximum(shares, 1e-12)
-    sink.save(TopicModel.word_vectors.file, normalised(word_topics, 1))
     if dead.any() or duplicates:
         log.warning(
             "of %d topics, %d are dead (almost no tokens) and %d duplicate another; try fewer --topics",
-            len(sizes), dead.sum(), len(duplicates),
-        )  # fmt: skip
+            len(sizes),
+            dead.sum(),
+            len(duplicates),
+        )
     return {"dimensions": len(sizes), "dead_topics": np.flatnonzero(dead).tolist(), "duplicate_topics": duplicates}
 
 
-def _transposed(values: np.ndarray) -> np.ndarray:
-    """A copy made a few rows at a time, which stay in cache."""
-    transposed = np.empty(values.shape[::-1], values.dtype)
-    for rows in spans(len(values), 128):
-        transposed[:, rows] = values[rows].T
-    return transposed
+def _read_words(out: np.ndarray, weights: Weights, positions: np.ndarray) -> np.ndarray:
+    """Returns each topic's sum."""
+    return np.maximum(weights.read(out, positions), FLOOR, out=out).sum(0, float)
+
+
+def _both_ways(word_topics: np.ndarray, topic_words: np.ndarray, scale: np.ndarray, shares: np.ndarray) -> None:
+    """Write p(w|z) to `topic_words`, and turn `word_topics` into p(z|w) by Bayes's rule."""
+    word_topics *= scale
+    for rows in spans(len(word_topics), _TURNED_WORDS):
+        topic_words[:, rows] = word_topics[rows].T
+    word_topics *= np.maximum(shares, 1e-12)  # a dead topic must not leave a word with no weight at all
+    normalised(word_topics, 1)
 
 
 def _duplicates(topic_words: np.ndarray, topics: np.ndarray) -> list[list[int]]:
@@ -85,29 +108,19 @@ def _duplicates(topic_words: np.ndarray, topics: np.ndarray) -> list[list[int]]:
     for index, topic in enumerate(topics):
         # A near copy shares the topic's likeliest word, which rules out almost every other topic at once.
         word, earlier = topic_words[topic].argmax(), topics[:index]
-        for other in earlier[topic_words[earlier, word] > topic_words[topic, word] / 2][:20]:
+        for other in earlier[topic_words[earlier, word] > topic_words[topic, word] / 2][:_MOST_RIVALS]:
             if topic_words[topic] @ topic_words[other] > _DUPLICATE_COSINE * lengths[topic] * lengths[other]:
                 pairs.append([int(topic), int(other)])
                 break
     return pairs
 
 
-def save_mixes(
-    engine: Engine, sink: Sink, side: Side, weights: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float = 1
-) -> None:
-    """Save doc_vectors.npy: each document's weights^power + prior, normalised, with topics in this order."""
-    out = sink.create(TopicModel.doc_vectors.file, (len(side.positions), len(order)))
-    parts = engine.shares(len(out), 16 * len(order))
-    engine.run(
-        _write_mixes, [(Output(out[rows]), weights, side.positions[rows], order, prior, power) for rows in parts]
-    )
+def save_mixes(engine: Engine, sink: Sink, documents: Side, weights: Weights) -> None:
+    """Save p(z|d), given weights in proportion to it."""
+    out = sink.create(TopicModel.doc_vectors.file, (len(documents.positions), len(weights.order)))
+    parts = engine.shares(len(out), 16 * len(weights.order))
+    engine.run(_write_mixes, [(Output(out[rows]), weights, documents.positions[rows]) for rows in parts])
 
 
-def _write_mixes(
-    out: np.ndarray, weights: np.ndarray, positions: np.ndarray, order: np.ndarray, prior: np.ndarray, power: float
-) -> None:
-    in_order(weights, positions, order, out)
-    if power != 1:
-        out **= np.float32(power)
-    out += prior.astype(np.float32)
-    normalised(out, 1)
+def _write_mixes(out: np.ndarray, weights: Weights, positions: np.ndarray) -> None:
+    normalised(weights.read(out, positions), 1)

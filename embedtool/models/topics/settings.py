@@ -12,3 +12,6 @@ class TopicSettings(ModelSettings):
     size_option = "topics"
 
     topics: int = setting(20, "Number of topics.", int, min=1, max=MAX_TOPICS)
+    start: str = setting(
+        "clusters", "What the topics grow from: clusters of similar documents, or chance.", ("clusters", "random")
+    )
