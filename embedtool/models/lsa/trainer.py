@@ -93,7 +93,8 @@ def _solve_iteratively(matrix: WeightedMatrix, dim: int, seed: int) -> tuple[np.
             advance(1)
             return matrix.gram(block)
 
-        return lanczos.largest(matrix.engine.local, operator, matrix.columns, dim, RANK_TOLERANCE**2, seed)
+        squares, terms = lanczos.largest(matrix.engine.local, operator, matrix.columns, dim, RANK_TOLERANCE**2, seed)
+    return squares * matrix.unit**2, terms
 
 
 def _solve_directly(matrix: WeightedMatrix, counts: Selection, dim: int) -> tuple[np.ndarray, np.ndarray]:
