@@ -9,15 +9,18 @@ import click
 
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_path
+from embedtool.cli.prevalence import metadata_options
 from embedtool.formats import EXPORT_FORMATS
 from embedtool.settings.export import Exporting
+from embedtool.settings.study import Naming
 
 
 @options.command()
 @click.argument("directory", metavar="DIR")
 @click.option("--format", "format_name", type=click.Choice(EXPORT_FORMATS), required=True, help="The format to write.")
 @options.output("The file to write; a folder for projector.", required=True)
-@options.settings(Exporting)
+@options.settings(Exporting, Naming)
+@metadata_options
 @options.run_here
 def export(directory: str, format_name: str, output: Path, **values: Any) -> None:
     """Write vectors, topics or counts for other tools.
@@ -26,16 +29,17 @@ def export(directory: str, format_name: str, output: Path, **values: Any) -> Non
 
     \b
     embedtool export corpus.glove --format word2vec -o vectors.txt
-    embedtool export corpus.lda --format csv -o topic-shares.csv
+    embedtool export corpus.lda --format csv --metadata corpus.csv -o topic-shares.csv
     """
     from embedtool.jobs.export import export
 
     export(chaining.folder(directory), format_name, output, options.parsed(values))
-    if not _is_standard_output(output):
-        print_path(output)
+    print_file_path(output)
 
 
-def _is_standard_output(path: Path) -> bool:
+def print_file_path(path: Path) -> None:
+    """Print the path of a file that was written, unless that is standard output, which then carries the file alone."""
     with suppress(OSError):
-        return os.path.samestat(path.stat(), os.fstat(1))
-    return False
+        if os.path.samestat(path.stat(), os.fstat(1)):
+            return
+    print_path(path)

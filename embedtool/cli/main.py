@@ -10,13 +10,17 @@ from typing import NoReturn
 import click
 
 from embedtool.cli import (
+    add,
+    compare,
     count,
     evaluate,
     export,
     import_,
     infer,
     info,
+    prevalence,
     report,
+    sample,
     search,
     similar,
     terminal,
@@ -32,16 +36,16 @@ from embedtool.settings import VERSION
 
 def _sections() -> dict[str, list[click.Command]]:
     return {
-        "Counting": [count.count],
+        "Counting": [count.count, sample.sample],
         "Training": [train.command(kind) for kind in KINDS.values() if kind.training],
         "Using a model": [
             topics.topics,
             similar.similar,
             search.search,
             infer.infer,
-            evaluate.evaluate,
-            report.report,
+            add.add,
         ],
+        "Studying it": [evaluate.evaluate, compare.compare, prevalence.prevalence, report.report],
         "Exchanging": [export.export, import_.import_, info.info],
     }
 

@@ -2,9 +2,9 @@
 
 import click
 
-import embedtool
 from embedtool.cli import chaining, options
 from embedtool.cli.output import print_table
+from embedtool.settings.study import Naming
 
 
 @options.command()
@@ -14,9 +14,10 @@ from embedtool.cli.output import print_table
     "--documents", type=click.IntRange(min=0), metavar="N", default=0, help="Documents to show for each topic."
 )
 @options.switch("--distinctive", "Favour words that are rare in other topics.")
+@options.settings(Naming)
 @options.as_json
 @options.run_lightly
-def topics(model: str, top: int, documents: int, distinctive: bool, as_json: bool) -> None:
+def topics(model: str, top: int, documents: int, distinctive: bool, labels: str | None, as_json: bool) -> None:
     """Show each topic's share and top words.
 
     For LSA, it shows both ends of each dimension.
@@ -24,5 +25,10 @@ def topics(model: str, top: int, documents: int, distinctive: bool, as_json: boo
     \b
     embedtool topics corpus.lda --distinctive --documents 3
     """
-    rows = embedtool.load(chaining.folder(model)).topics(top=top, documents=documents, distinctive=distinctive)
+    from embedtool.jobs.topics import describe
+    from embedtool.models.components import ComponentModel
+    from embedtool.models.fitted import open_as
+
+    opened = open_as(ComponentModel, chaining.folder(model), "topics")
+    rows = describe(opened, top, documents, distinctive=distinctive, labels=labels)
     print_table(list(rows[0]), (list(row.values()) for row in rows), as_json=as_json)

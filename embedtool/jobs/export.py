@@ -1,5 +1,6 @@
 """From a folder to another tool's files."""
 
+import itertools
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -13,27 +14,30 @@ from embedtool.formats import (
     VECTOR_FORMATS,
     binary,
     companions,
+    csv_writer,
     ldac,
     ldavis,
     projector,
-    spreadsheet,
     triples,
     vectors,
     words,
 )
 from embedtool.formats.printing import Table
 from embedtool.formats.writing import write_files
-from embedtool.jobs import run
-from embedtool.jobs.inputs import Inputs
+from embedtool.jobs import documents, run
+from embedtool.jobs.inputs import Inputs, named_files
 from embedtool.models import KINDS
 from embedtool.models.fitted import open_as
 from embedtool.models.topics.fitted import TopicModel
 from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.matrix import has_fractions
-from embedtool.settings.base import Options
+from embedtool.settings.base import Options, flag
 from embedtool.settings.export import Exporting
+from embedtool.settings.reading import Reading
 from embedtool.settings.running import Resources
+from embedtool.settings.study import Joining, Naming
 from embedtool.store.folder import Folder
+from embedtool.study.labels import labels_of
 
 log = logging.getLogger(__name__)
 _CHUNK = 2**20
@@ -44,11 +48,12 @@ Files = tuple[Iterable[bytes], dict[str, Iterable[bytes]]]  # the content, and t
 
 def export(path: Path, format_name: str, output: Path, options: Options) -> None:
     choice, resources = options[Exporting], options[Resources]
-    _check_choices(format_name, choice.rows, choice.matrix)
+    _check_choices(format_name, options)
     folder = Folder(path)
     if format_name == "projector":
         table = _table(folder, format_name, choice.rows)
-        with run.start("projector", Inputs([str(path)]), output, resources) as job:
+        with run.start("projector", Inputs([str(path)]), output, options) as job:
+            table = _without_empty(job.engine, folder, table)
             projector.write(job.engine, table, draft := job.draft())
             job.publish(draft, {}, dict(zip(("rows", "dimensions"), table.vectors.shape, strict=True)))
         return
@@ -57,12 +62,19 @@ def export(path: Path, format_name: str, output: Path, options: Options) -> None
             files = _matrix_files(engine, folder, format_name, choice.matrix)
         elif format_name == "ldavis":
             files = _ldavis(engine, folder), {}
+        elif format_name == "csv":
+            files = _csv(engine, folder, options), {}
         else:
-            files = _vector_file(engine, folder, format_name, choice.rows), {}
-        write_files(output, *files, path)
+            files = _vector_file(engine, folder, format_name), {}
+        write_files(output, *files, path, *named_files(options))
 
 
-def _check_choices(format_name: str, rows: str | None, matrix: str | None) -> None:
+def _check_choices(format_name: str, options: Options) -> None:
+    rows, matrix = options[Exporting].rows, options[Exporting].matrix
+    if format_name != "csv" and (unused := options[Naming].given | options[Joining].given):
+        raise UsageError(f"{flag(min(unused))} does not apply to --format {format_name}; try csv")
+    if options[Reading].given and not options[Joining].metadata:
+        raise UsageError(f"{flag(min(options[Reading].given))} says how to read --metadata; give that too")
     if rows and format_name not in (VECTOR_FORMATS if rows == "words" else ("csv", "projector")):
         raise UsageError(f"--rows {rows} does not apply to --format {format_name}; try csv or projector")
     if matrix and format_name not in (MATRIX_FORMATS if matrix == "documents" else ("matrix-market",)):
@@ -79,15 +91,41 @@ def _table(folder: Folder, format_name: str, rows: str | None) -> Table:
         other = "--format csv --rows " + ("documents" if rows == "words" else "words")
         raise EmbedtoolError(f"{folder.path} has no vectors of {rows}; {other} exports what it has")
     values = folder.array(f"{array}_vectors.npy", np.float32, (folder.line_count(labels), None))
-    kind = KINDS.get(folder.manifest.settings.get("model_kind", folder.kind))
-    has_topics = kind and kind.fitted_class.has_topics
     log.info("%s %s x %s dimensions", f"{len(values):,}", rows, f"{values.shape[1]:,}")
-    return Table(folder.stream_lines(labels), values, heading, "topic" if has_topics else "dim")
+    return Table(folder.stream_lines(labels), values, heading, "topic" if documents.holds_topics(folder) else "dim")
 
 
-def _vector_file(engine: Engine, folder: Folder, format_name: str, rows: str | None) -> Iterator[bytes]:
-    if format_name == "csv":
-        return spreadsheet.write(engine, _table(folder, format_name, rows))
+def _empty_rows(folder: Folder, table: Table) -> np.ndarray | None:
+    """The documents whose topic shares are only the prior, if there are any. Other models give them zeros."""
+    if table.heading != "doc_id" or not documents.holds_topics(folder):
+        return None
+    empty = documents.lengths(folder) == 0
+    return empty if empty.any() else None
+
+
+def _without_empty(engine: Engine, folder: Folder, table: Table) -> Table:
+    """For a format that cannot hold an empty cell."""
+    if (empty := _empty_rows(folder, table)) is None:
+        return table
+    log.info("%s documents have no word that the model knows, and are left out", f"{empty.sum():,}")
+    rows, dimensions = np.flatnonzero(~empty), table.vectors.shape[1]
+    kept = engine.space.array((len(rows), dimensions))
+    table.vectors.take(rows, 0, kept, mode="clip")  # in any other mode NumPy would buffer the whole result
+    return table._replace(labels=itertools.compress(table.labels, ~empty), vectors=kept)
+
+
+def _csv(engine: Engine, folder: Folder, options: Options) -> Iterator[bytes]:
+    table, fields = _table(folder, "csv", options[Exporting].rows), {}
+    labels = labels_of(folder, table.vectors.shape[1], options[Naming].labels)
+    if metadata := Inputs(options[Joining].metadata):
+        if table.heading != "doc_id":
+            raise UsageError("--metadata describes documents, and these rows are words")
+        joined = documents.metadata(engine, folder, metadata, options[Reading], None)
+        fields = {name: joined.values(name) for name in joined.columns}
+    return csv_writer.write(engine, table, labels, fields, _empty_rows(folder, table))
+
+
+def _vector_file(engine: Engine, folder: Folder, format_name: str) -> Iterator[bytes]:
     table = _table(folder, format_name, "words")._replace(labels=words.without_spaces(folder))
     if format_name == "word2vec-binary":
         return binary.write(engine, table)
@@ -97,7 +135,9 @@ def _vector_file(engine: Engine, folder: Folder, format_name: str, rows: str | N
 def _ldavis(engine: Engine, folder: Folder) -> Iterator[bytes]:
     model = open_as(TopicModel, folder, "--format ldavis")
     engine.space.reserve(words.BYTES_PER_WORD * folder.line_count("vocab.txt"), "the vocabulary")
-    return ldavis.write(engine, model.words, model.topic_words, model.doc_vectors, model.doc_lengths)
+    model.require_documents()
+    shares, lengths = _without_empty(engine, folder, _table(folder, "ldavis", "documents")).vectors, model.doc_lengths
+    return ldavis.write(engine, model.words, model.topic_words, shares, lengths[lengths > 0])
 
 
 def _matrix_files(engine: Engine, folder: Folder, format_name: str, kind: str | None) -> Files:

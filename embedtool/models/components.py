@@ -9,7 +9,7 @@ from embedtool.linalg.ranking import best
 from embedtool.models.fitted import FittedModel
 from embedtool.runtime.engine import spans
 
-_CELLS_AT_ONCE = 2**23  # of the document vectors, transposed in memory
+_CELLS_AT_ONCE = 2**20  # of the document vectors, transposed in memory
 
 
 class ComponentModel(FittedModel, ABC):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.jobs.processes import names
-from tests.support import PROGRAM, manifest, planted_text, write
+from tests.support import PROGRAM, Finished, lines, manifest, planted_text, write
 
 ROOT = Path(__file__).parents[2]
 CONFIGS = ROOT / "configs"
@@ -47,7 +47,7 @@ def test_the_pipeline_rebuilds_only_what_is_out_of_date(cli):
     text = write("texts/inner/a b.txt", planted_text(60))
     write("count.yaml", "count:\n  document: line\n")
     assert make("-j", "4") == STEPS
-    assert names(Path("models")) == [f"corpus.{kind}" for kind in ("counts", "glove", "lda", "lsa", "plsa")]
+    assert names(Path("models")) == [f"corpus.{kind}" for kind in ("checksum", "counts", "glove", "lda", "lsa", "plsa")]
     assert make() == []
 
     age_everything()
@@ -62,6 +62,26 @@ def test_the_pipeline_rebuilds_only_what_is_out_of_date(cli):
     assert make("--dry-run") == STEPS
     assert make("counts") == ["count"]
     assert make("--dry-run") == STEPS[1:]
+
+    os.utime(write("older.txt", planted_text(50)), (0, 0))
+    assert make("counts", "--dry-run", "CORPUS=older.txt") == ["count"]
+    assert make("counts", "--dry-run") == []
+    os.utime(write(text, planted_text(60, seed=1)), (0, 0))
+    assert make("counts", "--dry-run") == ["count"]
+
+
+@needs_make
+def test_the_sweep_ends_in_one_table_that_shows_the_true_size(cli):
+    shutil.copytree(CONFIGS, ".", dirs_exist_ok=True)
+    write("texts", planted_text(200, topics=4))
+    sweep = "sweep", "SIZES=4 12", "SEEDS=1 2"
+    command = ["make", "-s", "-j2", "CORPUS=texts", f"EMBEDTOOL={shlex.join(PROGRAM)}", *sweep]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"MAKEFLAGS": ""})
+    true, too_many = Finished(done.returncode, done.stdout, done.stderr).table
+    assert (true["topics"], true["models"], true["stable_topics"], too_many["topics"]) == ("4", "2", "4", "12")
+    assert float(true["stability"]) > 0.95 > float(too_many["stability"])
+    assert lines("models/corpus.sweep/4-1.lda/doc_ids.txt") != lines("models/corpus.sweep/4-2.lda/doc_ids.txt")
+    assert make(*sweep) == ["compare"]
 
 
 @needs_make

@@ -1,0 +1,3 @@
+from tests.study.speeches import speeches
+
+__all__ = ["speeches"]
