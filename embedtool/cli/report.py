@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from embedtool.cli import chaining, options
-from embedtool.cli.output import print_path
+from embedtool.cli.export import print_file_path
 from embedtool.settings.reading import Reading
+from embedtool.settings.study import Grouping, Joining, Naming
 
 
 @options.command()
@@ -19,16 +20,18 @@ from embedtool.settings.reading import Reading
     multiple=True,
     help="The training text, to show excerpts. It is read as in training, unless options say otherwise. Repeatable.",
 )
-@options.settings(Reading)
+@options.settings(Naming, Joining, Grouping, Reading)
 @options.run_here
 def report(model: str, output: Path | None, corpus: tuple[str, ...], **values: Any) -> None:
     """Write one HTML file that shows a model, and works offline.
 
-    It holds words and document ids, but no running text unless you give --corpus.
+    It holds words and document ids, but no running text unless you give --corpus. Each --by adds the topics' shares
+    by that field of --metadata, or of the corpus.
 
     \b
     embedtool report news.lda --corpus news.txt -o news.html
+    embedtool report news.lda --labels names.txt --metadata news.csv --by party --by year
     """
     from embedtool.jobs.report import report
 
-    print_path(report(chaining.folder(model), chaining.resolve(corpus), output, options.parsed(values)))
+    print_file_path(report(chaining.folder(model), chaining.resolve(corpus), output, options.parsed(values)))

@@ -2,36 +2,84 @@
 
 import logging
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.jobs import run
-from embedtool.jobs.inputs import Inputs
-from embedtool.models.fitted import open_model
-from embedtool.report import content, excerpts, page
+from embedtool.jobs import documents, run
+from embedtool.jobs.inputs import Inputs, named_files
+from embedtool.models.components import ComponentModel
+from embedtool.models.fitted import FittedModel, open_as, open_model
+from embedtool.models.topics.fitted import TopicModel
+from embedtool.report import content, page
+from embedtool.runtime.engine import Engine
+from embedtool.search.searcher import Searcher
+from embedtool.search.texts import find_texts
 from embedtool.settings.base import Options, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Resources
+from embedtool.settings.study import Grouping, Joining, Naming
 from embedtool.store.destination import whole_file
+from embedtool.study.labels import labels_of
+from embedtool.study.prevalence import Prevalence, prevalences, suitable_fields
+from embedtool.text.fields import split_as_in_training
+from embedtool.text.inputs import Source
 
 log = logging.getLogger(__name__)
 
 
 def report(model_path: Path, corpus: Inputs, output: Path | None, options: Options) -> Path:
-    if not corpus and (unused := sorted(options[Reading].given)):
+    metadata, grouping, labels_file = Inputs(options[Joining].metadata), options[Grouping], options[Naming].labels
+    if not (corpus or metadata) and (unused := sorted(options[Reading].given)):
         raise UsageError(f"{flag(unused[0])} says how to read --corpus; give that too, or drop the option")
+    if grouping.given and not metadata and not (metadata := Inputs(list(map(str, corpus.paths)))):
+        raise UsageError(f"{flag(min(grouping.given))} needs the documents' fields; name their file with --metadata")
+    for_corpus, for_metadata = _readings(options[Reading], corpus, metadata)
     with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
-        model = open_model(model_path, engine)
-        output = output or _default_output(model_path)
-        reading = options[Reading].with_defaults(model.folder.manifest.settings)
+        model = (
+            open_as(ComponentModel, model_path, "--labels", engine) if labels_file else open_model(model_path, engine)
+        )
+        place = output or _default_output(model_path)
+        labels = labels_of(model.folder, model.dimensions, labels_file)
+        trained = model.folder.manifest.settings
+        reading = split_as_in_training(for_corpus, trained).with_defaults(trained)
         sources = corpus.sources(reading) if corpus else []
         if sources and not model.has_documents:
             log.warning("%s has no documents, so the report shows nothing of --corpus", model_path)
-        finder = partial(excerpts.find, model, sources, reading) if sources and model.has_documents else None
-        with whole_file(output, [source.path for source in sources if source.path]) as path:
-            path.write_bytes(page.render(content.gather(engine, model, finder)).encode())
-    return output
+        inputs = [model_path, *(source.path or Path("/dev/stdin") for source in sources), *named_files(options)]
+        with whole_file(place, inputs, named=output is not None) as path:
+            engine.space.reserve(content.working_memory(model), "the report")
+            found = _prevalences(engine, model, metadata, for_metadata, grouping) if metadata else []
+            finder = partial(_texts, engine, model, sources, reading) if sources else None
+            with path.open("wb") as file:
+                file.writelines(page.render(content.gather(engine, model, labels, found, finder)))
+    return place
+
+
+def _texts(
+    engine: Engine, model: FittedModel, sources: list[Source], reading: Reading, rows: set[int]
+) -> dict[int, str]:
+    return find_texts(Searcher(model, engine), sources, reading, rows)
+
+
+def _readings(given: Reading, corpus: Inputs, metadata: Inputs) -> tuple[Reading, Reading]:
+    """The options for each. Beside a corpus, a side table takes --id-field and leaves the corpus the others."""
+    if not (corpus and metadata) or corpus.paths == metadata.paths:
+        return given, given
+    return replace(given, id_field=None, given=given.given - {"id_field"}), Reading.of({"id_field": given.id_field})
+
+
+def _prevalences(
+    engine: Engine, model: FittedModel, metadata: Inputs, reading: Reading, grouping: Grouping
+) -> list[Prevalence]:
+    open_as(TopicModel, model.folder, "--metadata").require_documents()
+    if not grouping.by and grouping.given:
+        raise UsageError(f"{flag(min(grouping.given))} needs --by")
+    fields = grouping.by + grouping.control or None
+    joined = documents.metadata(engine, model.folder, metadata, reading, fields)
+    grouping = replace(grouping, by=grouping.by or suitable_fields(joined))
+    return prevalences(engine, model.doc_vectors, model.doc_lengths, joined, grouping)
 
 
 def _default_output(model_path: Path) -> Path:

@@ -1,70 +1,44 @@
 """What a report holds about topics, or about LSA's dimensions."""
 
-from typing import Any
-
 import numpy as np
 
 from embedtool.evaluation import coherence
 from embedtool.linalg.ranking import best
 from embedtool.models.components import ComponentModel
-from embedtool.models.fitted import FittedModel
 from embedtool.report.layout import layout
+from embedtool.report.page import rounded
 from embedtool.runtime.engine import Engine
+from embedtool.settings.base import Record
+from embedtool.study.labels import Labels
 
 _MOST_TOPICS = 1000
-_WORDS, _DOCUMENTS = 12, 5
-_MAP_WORDS = 10_000  # the commonest; they hold nearly all of every topic
+_WORDS = 12
+_MAP_CELLS = 2**22  # topics x words, the commonest of which hold nearly all of every topic
+_MAP_PERPLEXITY = 8  # a topic has few close relatives
 
 
-def describe(engine: Engine, model: FittedModel) -> list[dict[str, Any]]:
-    """The largest topics, in their own order. Each of their documents has a `row`, by which to find its excerpt."""
-    if not isinstance(model, ComponentModel):
-        return []
+def describe(engine: Engine, model: ComponentModel, labels: Labels) -> list[Record]:
+    """The largest topics, in their own order. `others` are the distinctive words, or those of the negative end."""
     shares = model.shares()
     shown = np.sort(best(shares, _MOST_TOPICS)).tolist()
-    columns = _of_dimensions(model, shown) if model.two_sided else _of_topics(engine, model, shown)
-    columns |= {"number": shown, "share": _rounded(shares[shown])}
-    if model.has_documents:
-        leaders = model.top_documents(_DOCUMENTS)
-        columns["documents"] = [_documents(model, topic, leaders[topic]) for topic in shown]
+    leading = model.top_words(_WORDS)
+    others = model.top_words(_WORDS, sign=-1) if model.two_sided else model.top_words(_WORDS, distinctive=True)
+    columns: Record = {
+        "number": shown,
+        "label": [labels.get(topic) for topic in shown],
+        "share": rounded(shares[shown]),
+        "words": [_weighted(model, topic, leading[topic]) for topic in shown],
+        "others": [_weighted(model, topic, others[topic]) for topic in shown],
+    }
+    if model.has_topics:
+        places = layout(np.sqrt(model.loadings[shown, : _MAP_CELLS // len(shown)]), _MAP_PERPLEXITY)
+        top = np.array(leading)[shown, : coherence.TOP_WORDS]
+        columns |= {"x": rounded(places[:, 0]), "y": rounded(places[:, 1])}
+        columns["diversity"] = rounded(coherence.diversity(top))
+        if meetings := coherence.in_training_documents(engine, model, top):
+            columns["npmi"] = rounded(meetings.npmi())
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
-def _of_dimensions(model: ComponentModel, shown: list[int]) -> dict[str, list[Any]]:
-    return {
-        name: _weighted(model, model.loadings, model.top_words(_WORDS, sign=sign), shown)
-        for name, sign in (("words", 1), ("others", -1))
-    }
-
-
-def _of_topics(engine: Engine, model: ComponentModel, shown: list[int]) -> dict[str, list[Any]]:
-    likeliest, distinctive = (model.top_words(_WORDS, distinctive=choice) for choice in (False, True))
-    places = layout(np.sqrt(model.loadings[shown, :_MAP_WORDS]), 8)
-    columns = {
-        "words": _weighted(model, model.loadings, likeliest, shown),
-        "others": _weighted(model, model.loadings, distinctive, shown),
-        "x": _rounded(places[:, 0]),
-        "y": _rounded(places[:, 1]),
-    }
-    top = np.array(likeliest)[shown, : coherence.TOP_WORDS]
-    if meetings := coherence.in_training_documents(engine, model, top):
-        columns["npmi"] = _rounded(meetings.npmi())
-    return columns | {"diversity": _rounded(coherence.diversity(top))}
-
-
-def _weighted(model: FittedModel, weights: np.ndarray, rankings: list[np.ndarray], shown: list[int]) -> list[Any]:
-    """(word, weight) for the ranked words of each topic shown."""
-    named = ([model.words[row] for row in rankings[topic]] for topic in shown)
-    return [
-        list(zip(words, _rounded(weights[topic, rankings[topic]]), strict=True))
-        for topic, words in zip(shown, named, strict=True)
-    ]
-
-
-def _documents(model: FittedModel, topic: int, rows: np.ndarray) -> list[dict[str, Any]]:
-    weights = zip(rows.tolist(), _rounded(model.doc_vectors[rows, topic]), strict=True)
-    return [{"row": row, "id": model.doc_ids[row][:200], "weight": weight} for row, weight in weights]
-
-
-def _rounded(values: np.ndarray) -> list[float]:
-    return [float(f"{value:.4g}") for value in values.tolist()]
+def _weighted(model: ComponentModel, topic: int, rows: np.ndarray) -> list[tuple[str, float | None]]:
+    return list(zip([model.words[row] for row in rows], rounded(model.loadings[topic, rows]), strict=True))

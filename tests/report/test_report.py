@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 import embedtool
 from embedtool.report import page, words
 from embedtool.report.layout import layout
-from tests.support import lines, planted_text, write
+from tests.support import lines, planted_text, spawn, write
 
 KINDS = ["glove", "lsa", "plsa", "lda"]
 
@@ -24,7 +24,7 @@ def report(cli, *arguments, **options):
 
 
 def shown_documents(content):
-    return [document for topic in content["topics"] for document in topic["documents"]]
+    return [document for ends in content["top_documents"].values() for end in ends for document in end]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -44,10 +44,11 @@ def test_topics_are_as_the_other_commands_give_them(cli, planted):
     model = planted / "planted.lda"
     listed = json.loads(cli("topics", model, "--documents", 5, "--top", 12, "--json").out)
     scored = json.loads(cli("evaluate", model, "--per-topic", "--json").out)
-    for topic, row, score in zip(report(cli, model)["topics"], listed, scored, strict=True):
+    content = report(cli, model)
+    for topic, row, score in zip(content["topics"], listed, scored, strict=True):
         assert topic["number"] == row["topic"]
         assert [word for word, _ in topic["words"]] == row["words"]
-        assert [document["id"] for document in topic["documents"]] == row["documents"]
+        assert [document["id"] for document in content["top_documents"][str(row["topic"])][0]] == row["documents"]
         assert (topic["share"], topic["npmi"]) == pytest.approx((row["share"], score["npmi"]), 1e-3)
 
 
@@ -78,7 +79,7 @@ def test_other_text_is_never_shown_as_a_document(cli, planted):
     assert not Path("r.html").exists()
     changed = shown_documents(report(cli, model))[0]["row"]
     write("planted.txt", "\n".join([*texts[:changed], "something else", *texts[changed + 1 :]]))
-    assert "1 top documents" in cli("report", model, "--corpus", "planted.txt", "-o", "r.html").err
+    assert "1 documents" in cli("report", model, "--corpus", "planted.txt", "-o", "r.html").err
     assert "something else" not in Path("r.html").read_text("utf-8")
 
 
@@ -92,9 +93,62 @@ def test_no_file_is_lost_to_a_report(cli, planted):
     assert cli("report", model, "-o", mine).out == "planted.lda.html\n"
 
 
+def test_a_report_on_standard_output_is_alone_there(planted):
+    assert spawn("report", planted / "planted.lda", "-o", "/dev/stdout").out.endswith("</html>\n")
+
+
+def test_a_report_is_as_private_as_its_metadata(cli, speeches):
+    write("side.csv", "id,side\ns1,a\ns2,b\n").chmod(0o600)
+    report(cli, speeches / "speeches.lda", "--metadata", "side.csv", "--by", "side")
+    assert Path("speeches.lda.html").stat().st_mode & 0o077 == 0
+
+
+def test_too_little_memory_is_refused_with_an_amount_that_is_enough(cli, planted):
+    refusal = cli("report", planted / "planted.lda", "--memory", "200M", status=1).err
+    assert report(cli, planted / "planted.lda", "--memory", re.search(r"needs (\d+M)", refusal)[1])
+
+
+@pytest.mark.parametrize("own_list", [False, True])
+def test_no_rare_or_privately_stopped_word_is_named(cli, own_list):
+    texts = [f"{text} the of and everywhere" for text in planted_text(1000).splitlines()]
+    write("a.txt", "\n".join([*texts, "t0w0 hunter2x " + "onedocument " * 9]))
+    stops = ["--stopwords", f"{write('stop.txt', 't1w7')},en"] if own_list else ["--stopwords", "en"]
+    cli("train-lda", "a.txt", "--topics", 5, "--iterations", 5, *stops)
+    named = [word for each in report(cli, "a.lda")["missing"]["named"] for word in each["words"]]
+    assert sorted(named) == (["and", "of", "the"] if own_list else ["and", "everywhere", "of", "the"])
+    assert not re.search("hunter2x|onedocument" + "|t1w7" * own_list, Path("a.lda.html").read_text("utf-8"))
+
+
+def test_shares_are_those_of_prevalence(cli, speeches):
+    model, corpus = speeches / "speeches.lda", speeches / "speeches.csv"
+    content = report(cli, model, "--corpus", corpus, "--by", "party", "--by", "year", "--baseline", "right")
+    assert content["prevalence"][0]["baseline"] == 1
+    for row in json.loads(cli("prevalence", model, "--metadata", corpus, "--by", "year", "--json").out):
+        field = content["prevalence"][1]
+        held = {
+            name: values[field["names"].index(row["group"])]
+            for name, values in field["topics"][str(row["topic"])].items()
+        }
+        assert held == pytest.approx({name: row[name] for name in held}, rel=1e-3)
+    assert [field["name"] for field in report(cli, model, "--metadata", corpus)["prevalence"]] == ["party", "year"]
+    side = "--metadata", write("side.csv", "speech,side\ns1,a\ns2,b\n"), "--id-field", "speech", "--by", "side"
+    assert report(cli, model, "--corpus", corpus, *side)["excerpts"]
+    assert "--metadata" in cli("report", model, "--by", "party", status=2).err
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_methods_give_the_version_the_seed_and_a_reference_for_each_citation(cli, planted, kind):
+    methods = report(cli, planted / f"planted.{kind}")["methods"]
+    assert f"embedtool {embedtool.__version__}" in methods["text"] and "seed 0" in methods["text"]
+    assert sorted(re.findall(r" (\d{4})\)", methods["text"])) == sorted(
+        re.findall(r"\((\d{4})\)", str(methods["references"]))
+    )
+    assert methods["references"] and "None" not in methods["text"]
+
+
 def test_the_lookup_keeps_to_its_room_and_close_to_the_cosines(planted):
     model = embedtool.load(planted / "planted.glove")
-    held = words.lookup(model, 1000)
+    held = words.lookup(model.fitted, 1000)
     assert 900 < len(page.as_json(held["words"])) + len(held["vectors"]) <= 1001
     rounded = np.reshape([held["levels"].index(level) - held["zero"] for level in held["vectors"]], (-1, 8))
     rounded, exact = (words.unit_rows(np.float32(each)) for each in (rounded, model.word_vectors[: len(rounded)]))
@@ -119,5 +173,5 @@ def test_any_vectors_get_places_on_the_map(vectors):
 @given(st.lists(st.sampled_from(["</script>", "<!--", "\\", '"', "\u2028", "\udcff", "$title", "é"])).map("".join))
 def test_no_text_can_leave_its_json(text):
     written = page.as_json([text])
-    assert b"<" not in written.encode()
+    assert b"<" not in written
     assert json.loads(written) == [text]

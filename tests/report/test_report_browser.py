@@ -1,7 +1,3 @@
-import os
-import shutil
-from pathlib import Path
-
 import pytest
 
 import embedtool
@@ -9,38 +5,6 @@ from tests.support import planted_text, write
 
 pytestmark = pytest.mark.browser
 MARKUP = "</script><img/src=x><b>bold</b>&amp;"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "install Chromium, or name it in $CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which(program))
-
-
-@pytest.fixture
-def show(browser, cli):
-    """Opens a model's report. Afterwards, checks that it logged nothing and asked for nothing but itself."""
-    context, faults = browser.new_context(offline=True), []
-    context.set_default_timeout(10_000)
-
-    def open_report(*arguments, width=1280):
-        address = Path(cli("report", *arguments).out.strip()).resolve().as_uri()
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 900})
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url == address or faults.append(request.url))
-        page.goto(address)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        return page
-
-    yield open_report
-    context.close()
-    assert not faults
 
 
 def neighbours(page):
@@ -71,7 +35,7 @@ def test_a_topic_is_chosen(show, cli, planted, kind):
         page.click(f'{place}[data-topic="{number}"]')
         assert page.locator("#topic .bar bdi").all_inner_texts()[:10] == topics[number]["words"].split()
         assert page.inner_text(".document bdi") == topics[number]["documents"]
-        assert page.locator(".document [dir]").count() == 5
+        assert page.locator(".document [dir]").count() == (10 if kind == "lsa" else 5)
     page.click("#topic .bar")
     assert page.input_value("#word") == topics[1]["words"].split()[0]
 
@@ -120,3 +84,57 @@ def test_the_smallest_and_oddest_models_show(show, cli, command):
     assert page.inner_text("#settings")
     assert page.locator("#curve circle").count()
     assert not any(junk in page.inner_text("body") for junk in ("NaN", "undefined", "Infinity", "null"))
+
+
+def test_a_words_topics_are_right_even_if_most_of_them_are_tiny(show, cli):
+    texts = [f"{text} {'shared ' * (20 if 't0w0' in text else 1)}" for text in planted_text(600, 60, 10).splitlines()]
+    cli("train-plsa", write("a.txt", "\n".join(texts)), "--topics", 200, "--iterations", 3, "--max-doc-share", 1)
+    page, model = show("a.plsa"), embedtool.load("a.plsa")
+    for row in range(0, len(model.words), 60):
+        page.fill("#word", model.words[row])
+        for text in page.locator("#answer > div:first-child .bar").all_inner_texts():
+            exact = 100 * model.word_vectors[row, int(text.split(":")[0])]
+            assert float(text.split()[-1].removesuffix("%")) == pytest.approx(exact, abs=1.2)
+    assert page.locator("#answer > div:first-child .bar").count()
+
+
+def test_a_stemmed_model_knows_whole_words_and_says_why_others_are_missing(show, cli):
+    text = planted_text(1000).replace("t0w1 ", "policies ").replace("t1w1 ", "hoping ").replace("t2w1 ", "running ")
+    write("a.txt", text.replace("\n", " because everywhere\n"))
+    cli("train-lda", "a.txt", "--stem", "english", "--topics", 5, "--iterations", 5, "--stopwords", "en")
+    page = show("a.lda")
+    answers = {
+        "Policy": "“polici”",
+        "hoped": "“hope”",
+        "running": "“run”",
+        "because": "stop words",
+        "everywhere": "more than 50% of the documents, and it is one of them",
+        "zebra": "fewer than 5 times",
+    }
+    for typed, answer in answers.items():
+        page.fill("#word", typed)
+        assert answer in page.inner_text("#answer")
+
+
+def test_a_word_that_is_off_the_map_is_placed_by_its_neighbours(show, cli):
+    cli("train-lsa", write("a.txt", planted_text(words=200)), "--dim", 5)
+    word = embedtool.load("a.lsa").words[-1]
+    page = show("a.lsa", link=f"#word={word}")
+    assert page.text_content("text.chosen") == word
+    assert f"that are: {word[:2]}" in page.inner_text("#word-map-note")
+
+
+def test_a_right_to_left_row_shows_its_beginning(show, cli):
+    cli(
+        "train-lda",
+        write("a.txt", planted_text().translate(str.maketrans("tw0123456789", "תואבגדהזחטיכ"))),
+        "--topics",
+        5,
+    )
+    cell = show("a.lda", width=360).locator("#topic-list td.text").first
+    first_letter = """cell => {
+        const range = new Range(); range.setStart(cell.firstChild, 0); range.setEnd(cell.firstChild, 1);
+        return [range.getBoundingClientRect().x - cell.getBoundingClientRect().x, cell.clientWidth, cell.scrollWidth];
+    }"""
+    x, shown, whole = cell.evaluate(first_letter)
+    assert shown / 2 < x < shown < whole

@@ -1,11 +1,10 @@
 // The box that shows a word's neighbours, and its topics, from the rounded vectors in the page.
 
-const { words } = content.lookup;
 const dimensions = content.summary.dimensions;
-const wordRows = new Map(words.map((word, row) => [word, row]));
 const components = decodeVectors(content.lookup);
 const vectorOf = (row) => components.subarray(row * dimensions, (row + 1) * dimensions);
 const lengths = Float32Array.from(words, (_, row) => Math.sqrt(dot(vectorOf(row), row)));
+let answerLists = []; // each as its heading and its bars
 
 function decodeVectors({ vectors, levels, zero }) {
   const [values, decoded] = [new Int8Array(128), new Int8Array(vectors.length)];
@@ -20,64 +19,70 @@ function dot(vector, row) {
   return total;
 }
 
-function nearest(row, count) {
+function nearest(row, count, allowed = () => true) {
   const [vector, found] = [vectorOf(row), []];
   for (let other = 0; other < words.length; other++) {
+    if (other === row || !allowed(other)) continue;
     const value = dot(vector, other) / (lengths[row] * lengths[other]);
-    if (other === row || !(value > (found[count - 1]?.value ?? -Infinity))) continue;
-    found.push({ label: words[other], value, shown: value.toFixed(2), choose: () => openWord(words[other]) });
+    if (!(value > (found[count - 1]?.value ?? -Infinity))) continue;
+    found.push({ word: words[other], value });
     found.sort((a, b) => b.value - a.value).splice(count);
   }
   return found;
 }
 
+// A vector is scaled so that its largest share, which `peaks` has in thousandths, is the highest level.
 function topicsOfWord(row) {
-  const vector = vectorOf(row);
-  const total = sum(vector);
-  const items = content.topics.map((topic) => {
-    const value = vector[topic.number] / total;
-    return { label: topicLabel(topic, 5), value, shown: `${Math.round(100 * value)}%`, choose: () => openTopic(topic) };
-  });
-  return items.filter(({ value }) => value >= 0.01).sort((a, b) => b.value - a.value).slice(0, 10);
+  const [vector, unit] = [vectorOf(row), content.lookup.peaks[row] / 1000 / (content.lookup.levels.length - 1)];
+  const shares = content.topics.map((topic) => [topic, vector[topic.number] * unit]).filter(([, value]) => value >= 0.01);
+  return shares.sort((a, b) => b[1] - a[1]).slice(0, 10).map(([topic, value]) => (
+    { label: topicTitle(topic, 5), value, shown: `${Math.round(100 * value)}%`, choose: () => openTopic(topic) }
+  ));
 }
 
-const plainSpelling = (text) => text.normalize("NFKC").toLowerCase().replace(/[’‘]/g, "'").replace(/\s+/g, "_");
-
-// A stemmed vocabulary holds only the start of what was typed, so shorter and shorter starts are tried.
 function unknownWord(typed) {
-  let alike = [];
-  for (let start = plainSpelling(typed).slice(0, 30); start && !alike.length; start = start.slice(0, -1)) {
-    alike = words.filter((word) => word.toLowerCase().startsWith(start)).slice(0, 10);
-  }
-  const chips = alike.map((word) => element("button", { class: "chip", onclick: () => openWord(word) }, word));
-  const message = element("p", {}, element("bdi", {}, `“${typed}”`), ` is not in this report.${alike.length ? " Try:" : ""}`);
-  return element("div", { class: "unknown" }, message, chips);
+  const alike = leftOut.has(findWord(typed)) ? [] : wordsLike(typed);
+  const chips = alike.map((word) => element("button", { class: "chip", dir: "auto", onclick: () => openWord(word) }, word));
+  const message = element("p", {}, quoted(typed), whyMissing(typed), chips.length > 0 && " Try:");
+  return element("div", { class: "remark" }, message, oneTabStop(element("div", {}, chips)));
 }
 
-function lookUp() {
-  const typed = byId("word").value.trim();
-  const row = wordRows.get(typed) ?? wordRows.get(plainSpelling(typed));
+function respelling(typed, word) {
+  const how = content.lookup.stemmed ? ", the model's closest stem." : ".";
+  return plainSpelling(typed) !== plainSpelling(word) && element("p", { class: "remark" }, quoted(typed), " is shown as ", quoted(word), how);
+}
+
+function lookUp(typed) {
+  if (byId("word").value.trim() !== typed) byId("word").value = typed;
+  const row = typed ? wordRows.get(findWord(typed)) : undefined;
+  byId("lookup-card").classList.toggle("unanswered", row === undefined);
   if (row === undefined) {
-    replace(byId("answer"), typed && unknownWord(typed));
-    return markOnWordMap(null, []);
+    replace(byId("answer"), typed ? unknownWord(typed) : null);
+    return markOnWordMap(undefined);
   }
-  const neighbours = nearest(row, hasTopics ? 10 : 20);
-  replace(byId("answer"), hasTopics && bars("Its topics", topicsOfWord(row), 1), bars("Nearest words, by cosine", neighbours, 1));
-  markOnWordMap(words[row], neighbours.map(({ label }) => label));
+  const neighbours = nearest(row, content.has_topics ? 10 : 20);
+  const items = neighbours.map(({ word, value }) => ({ label: word, value, shown: value.toFixed(2), choose: () => openWord(word) }));
+  answerLists = [...(content.has_topics ? [["Its topics", topicsOfWord(row)]] : []), ["Nearest words, by cosine", items]];
+  replace(byId("answer"), respelling(typed, words[row]), answerLists.map(([title, list]) => bars(title, list, 1)));
+  markOnWordMap(row, neighbours.map(({ word }) => word));
 }
 
-function openWord(word) {
-  byId("word").value = word;
-  lookUp();
-  reveal(byId("word").parentNode);
+function answerTable() {
+  const rows = answerLists.flatMap(([title, list]) => list.map(({ label, value }) => [title, label, Number(value.toFixed(2))]));
+  return [["list", "item", "value"], ...rows];
 }
 
 function showLookup({ map, topics, summary }) {
   const held = words.length < summary.words ? `the first ${whole(words.length)} of the model's` : "all";
   byId("lookup-note").textContent =
     `The report holds ${held} ${whole(summary.words)} words. Their vectors are rounded, so a figure may be off in its last digit.`;
-  byId("word").addEventListener("input", lookUp);
   const example = map ? map[Math.min(20, map.length - 1)].word : topics[0].words[0][0];
-  byId("word").value = wordRows.has(example) ? example : "";
-  lookUp();
+  let typed = null; // one spell of typing is one step for Back
+  const follow = () => {
+    const goesOn = typed === chosen.word && [...address().keys()].pop() === "word";
+    choose("word", (typed = byId("word").value.trim()), goesOn);
+  };
+  fill(byId("word"), { placeholder: `such as ${shortened(example, 30)}`, oninput: follow, onchange: () => (typed = null) }, []);
+  watchers.word.push(lookUp);
+  offerTable(byId("lookup-card"), answerTable, () => chosen.word);
 }

@@ -1,12 +1,5 @@
-// The heading, the figures and the settings; then every other part of the page.
+// The heading, the figures, the settings and the methods; then every other part of the page.
 
-const KINDS = {
-  glove: "GloVe word vectors",
-  lsa: "Latent semantic analysis",
-  plsa: "Topic model · probabilistic latent semantic analysis",
-  lda: "Topic model · latent Dirichlet allocation",
-  vectors: "Imported word vectors",
-};
 const FIGURES = {
   tokens_kept: "Tokens trained on",
   empty_documents: "Documents with no word to train on",
@@ -22,35 +15,62 @@ const FIGURES = {
   duplicate_topics: "Duplicate topics",
 };
 
-function showHeading({ kind, inputs, input_count: count, summary, topics }) {
+function showHeading({ title, inputs, input_count: count, summary, topics }) {
   const mean = (name) => topics.length > 0 && name in topics[0] && sum(topics.map((topic) => topic[name])) / topics.length;
   const figures = [
     ["Documents", summary.documents, whole],
     ["Tokens", summary.tokens, whole],
     ["Vocabulary", summary.words, whole],
-    [hasTopics ? "Topics" : "Dimensions", summary.dimensions, whole],
+    [`${topicNoun}s`, summary.dimensions, whole],
     ["Mean coherence", mean("npmi"), (value) => value.toFixed(3)],
     ["Diversity", mean("diversity"), (value) => `${Math.round(100 * value)}%`],
   ];
   const more = count > inputs.length ? ` and ${whole(count - inputs.length)} more` : "";
-  byId("kind").textContent = KINDS[kind];
+  byId("kind").textContent = title;
   byId("origin").textContent = count ? `Made from ${inputs.join(", ")}${more}` : "";
   facts(byId("figures"), figures.filter(([, value]) => present(value)).map(([name, value, show]) => [name, show(value)]));
+}
+
+function showFacts(name, pairs, show) {
+  byId(`${name}-card`).hidden = !pairs.length;
+  facts(byId(name), pairs.map(([key, value]) => [key, show(value)]));
+  offerTable(byId(`${name}-card`), () => [["name", "value"], ...pairs.map(([key, value]) => [key, typeof value === "number" ? value : show(value)])]);
 }
 
 function showDetails({ summary, settings, version, excerpts }) {
   const figures = Object.entries(FIGURES).filter(([key]) => present(summary[key]));
   const removed = Object.entries(summary.words_removed ?? {}).filter(([, count]) => count);
   const rows = [
-    ...figures.map(([key, name]) => [name, brief(summary[key].length ?? summary[key])]),
-    ...removed.map(([filter, count]) => [`Words removed by --${filter.replaceAll("_", "-")}`, whole(count)]),
+    ...figures.map(([key, name]) => [name, summary[key].length ?? summary[key]]),
+    ...removed.map(([filter, count]) => [filter === "numbers" ? "Numbers and lone letters removed" : `Words removed by --${filter.replaceAll("_", "-")}`, count]),
   ];
-  facts(byId("summary"), rows);
-  byId("summary").parentNode.hidden = !rows.length;
-  const chosen = Object.entries(settings).filter(([, value]) => present(value));
-  facts(byId("settings"), chosen.map(([name, value]) => [name, value === true ? "yes" : String(value)]));
+  showFacts("summary", rows, brief);
+  showFacts("settings", Object.entries(settings), (value) => (value === true ? "yes" : [value].flat().join(", ")));
   const text = excerpts ? "holds excerpts of the documents" : "holds no running text of the documents";
   byId("footer").textContent = `Made with embedtool ${version}. This file works offline, and ${text}.`;
 }
 
-for (const show of [showHeading, showDetails, showTopics, showWordMap, showLookup, showCurve]) show(content);
+function showMethods({ methods: { text, references } }) {
+  replace(byId("methods"), element("p", {}, text), references.map((reference) => element("p", { class: "note" }, reference)));
+  byId("copy").addEventListener("click", () => {
+    getSelection().selectAllChildren(byId("methods")); // where the page may not use the clipboard, the reader still can
+    navigator.clipboard?.writeText([text, ...references].join("\n\n")).then(() => (byId("copy").textContent = "Copied"), () => {});
+  });
+}
+
+// Buttons and not links, since the address is for what the reader has chosen.
+function showContents() {
+  const buttons = [...document.querySelectorAll("section:not([hidden]) > h2")].map((heading) => {
+    const jump = () => {
+      heading.focus({ preventScroll: true });
+      heading.scrollIntoView();
+    };
+    heading.tabIndex = -1;
+    return element("button", { class: "jump", onclick: jump }, heading.textContent);
+  });
+  replace(byId("contents"), buttons);
+  oneTabStop(byId("contents"));
+}
+
+const PARTS = [showHeading, showDetails, showMethods, showWordMap, showLookup, showTopics, showShares, showDocumentMap, showCurve];
+for (const show of [...PARTS, showContents, showChoices]) show(content);

@@ -33,12 +33,13 @@ function pushApart(a, b) {
   return true;
 }
 
-// The topic's number, and as many of its distinctive words as the circle has room for.
+// The topic's number, and as much of its name, or of its distinctive words, as the circle has room for.
 function bubbleLabels({ topic, x, y, r }) {
   const size = clamp(r / 3.4, 9.5, 14);
   const fits = (lines) =>
     lines.every((line, at) => Math.hypot(textWidth(line, size) / 2, (Math.abs(at - (lines.length - 1) / 2) * 1.15 + 0.3) * size) < r);
-  const lines = [String(topic.number), ...topic.others.slice(0, 3).map(([word]) => word)];
+  const name = (topic.label?.split(" ") ?? topic.others.map(([word]) => word)).slice(0, r > 2 * size ? 3 : 0);
+  const lines = [String(topic.number), ...name.map((word) => fitted(word, size, 1.75 * r))];
   while (lines.length && !fits(lines)) lines.pop();
   const top = y - ((lines.length - 1) / 2) * 1.15 * size + 0.35 * size;
   return lines.map((line, at) => shape("text", { x, y: top + at * 1.15 * size, "font-size": size }, line));
@@ -49,13 +50,21 @@ function drawTopicMap(topics, width) {
   const bubbles = placeBubbles(topics, width, height).map((bubble) => {
     const { topic, x, y, r } = bubble;
     const properties = {
-      class: topic === chosenTopic ? "bubble chosen" : "bubble",
+      class: topic === chosen.topic ? "bubble chosen" : "bubble",
       "data-topic": topic.number,
       "--lightness": `${95 - 33 * clamp((topic.npmi ?? 0.25) / 0.6, 0, 1)}%`,
       onclick: () => openTopic(topic),
     };
-    const hint = shape("title", {}, topicLabel(topic, 6));
+    const hint = shape("title", {}, topicTitle(topic, 6));
     return shape("g", properties, hint, shape("circle", { cx: x, cy: y, r }), bubbleLabels(bubble));
   });
   replace(byId("topic-map"), picture(width, height, "Map of topics", bubbles));
+}
+
+function showTopicMap({ topics }) {
+  byId("topic-map-card").hidden = !content.has_topics;
+  if (!content.has_topics) return;
+  byId("shade-note").hidden = !isScored;
+  drawToWidth(byId("topic-map"), (width) => drawTopicMap(topics, width));
+  offerFigure(byId("topic-map-card"));
 }

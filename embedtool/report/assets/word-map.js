@@ -1,25 +1,15 @@
 // The map of words. Common words are labelled first, and a word with no room for its label is a dot.
 
 const MOST_ZOOM = 8;
-const view = { zoom: 1, x: 0.5, y: 0.5, width: 0, height: 0, chosen: null, near: new Set(), dragged: false };
-
-function freeSpot(taken, x, y, width, height) {
-  const overlaps = (spot) => (other) =>
-    2 * Math.abs(spot.x - other.x) < width + other.width && 2 * Math.abs(spot.y - other.y) < height + other.height;
-  const steps = [[0, 0], [0, -0.5], [0, 0.5], [0.35, 0], [-0.35, 0], [0, -1], [0, 1], [0.35, 1], [-0.35, -1]];
-  const inside = clamp(x, width / 2, view.width * view.zoom - width / 2);
-  const spots = steps.map(([across, down]) => ({ x: inside + across * width, y: y + down * height, width, height }));
-  const fits = (spot) => spot.x >= width / 2 && spot.x <= view.width * view.zoom - width / 2;
-  return spots.find((spot) => fits(spot) && !taken.some(overlaps(spot)));
-}
+const view = { zoom: 1, x: 0.5, y: 0.5, width: 0, height: 0, chosen: null, points: [], near: new Set(), dragged: false };
 
 function drawWordMap() {
   const [width, height, taken, dots, labels] = [view.width * view.zoom, view.height * view.zoom, [], [], []];
   const urgency = ({ word }) => (word === view.chosen ? 2 : Number(view.near.has(word)));
-  for (const point of [...content.map].sort((a, b) => urgency(b) - urgency(a))) {
+  for (const point of [...view.points].sort((a, b) => urgency(b) - urgency(a))) {
     const [x, y] = [24 + point.x * (width - 48), 24 + point.y * (height - 48)];
-    const [size, text] = [urgency(point) ? 13.5 : 12, point.word.length > 24 ? `${point.word.slice(0, 23)}…` : point.word];
-    const spot = freeSpot(taken, x, y, textWidth(text, size) * (urgency(point) ? 1.15 : 1) + 6, size + 2);
+    const [size, text] = [urgency(point) ? 13.5 : 12, shortened(point.word, 24)];
+    const spot = freeSpot(taken, x, y, textWidth(text, size) * (urgency(point) ? 1.15 : 1) + 6, size + 2, width);
     const properties = {
       class: `word group-${point.group} ${["", "near", "chosen"][urgency(point)]}`,
       onclick: () => view.dragged || openWord(point.word),
@@ -38,7 +28,8 @@ function drawWordMap() {
   });
   replace(byId("word-map"), picture(view.width, view.height, "Map of words", clear, labels));
   byId("word-map").classList.toggle("zoomed", view.zoom > 1);
-  [byId("zoom-out").disabled, byId("zoom-in").disabled] = [view.zoom === 1, view.zoom === MOST_ZOOM];
+  // A button that is really disabled would drop the keyboard's focus.
+  [byId("zoom-out").ariaDisabled, byId("zoom-in").ariaDisabled] = [view.zoom === 1, view.zoom === MOST_ZOOM];
   centreWordMap(view.x, view.y);
 }
 
@@ -49,15 +40,24 @@ function centreWordMap(x, y) {
   byId("word-map").firstChild.setAttribute("viewBox", [...corner, view.width, view.height].join(" "));
 }
 
-function markOnWordMap(word, neighbours) {
+// Mark a word, by its row in the look-up, and its neighbours. One that is off the map goes beside the nearest that is on it.
+function markOnWordMap(row, neighbours = []) {
   if (!content.map) return;
-  Object.assign(view, { chosen: word, near: new Set(neighbours) });
+  const [word, points] = [words[row], new Map(content.map.map((point) => [point.word, point]))];
+  const closest = word === undefined || points.has(word) ? [] : nearest(row, 5, (other) => points.has(words[other]));
+  if (closest.length) points.set(word, { ...points.get(closest[0].word), word });
+  const names = closest.map((near) => near.word);
+  replace(
+    byId("word-map-note"),
+    closest.length > 0 && [quoted(word), " is not among the words mapped. It is shown by the nearest that are: ", listed(names), "."],
+  );
+  Object.assign(view, { chosen: word, points: [...points.values()], near: new Set([...neighbours, ...names]) });
   drawWordMap();
   centreOnChosen();
 }
 
 function centreOnChosen() {
-  const point = content.map.find(({ word }) => word === view.chosen);
+  const point = view.points.find(({ word }) => word === view.chosen);
   if (point) centreWordMap(point.x, point.y);
 }
 
@@ -73,6 +73,8 @@ function showWordMap({ map }) {
   byId("word-map-card").hidden = !map;
   byId("word-map-card").parentNode.classList.toggle("single", !map);
   if (!map) return;
+  view.points = map;
+  offerFigure(byId("word-map-card"));
   let start = null;
   fill(node, {
     onpointerdown: (event) => {
