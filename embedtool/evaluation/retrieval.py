@@ -9,7 +9,6 @@ import numpy as np
 
 from embedtool.evaluation import UnscorableError
 from embedtool.evaluation.judgements import Collection
-from embedtool.evaluation.judgements import read_collection as read_collection
 from embedtool.evaluation.queries import plain_id
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine

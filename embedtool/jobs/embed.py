@@ -38,4 +38,4 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _vectors(model: FittedModel, texts: list[str]) -> np.ndarray:
-    return np.ascontiguousarray(model.embedder(model.lexicon.count(texts)[0]))
+    return np.ascontiguousarray(model.embedder(model.vectorizer.count(texts)[0]))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embedtool.errors import EmbedtoolError, UsageError
-from embedtool.evaluation import UnscorableError, coherence, retrieval, testsets
+from embedtool.evaluation import UnscorableError, coherence, judgements, retrieval, testsets
 from embedtool.evaluation.words import WordJudge
 from embedtool.jobs import run
 from embedtool.jobs.inputs import Inputs
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_BYTES_PER_WORD = 400  # its string, its lower-case form, and their places in lists and dicts
+
 Scores = Record  # a number under each name, or a list of details
 Measure = Callable[[FittedModel], Scores]
 
@@ -40,6 +42,8 @@ def evaluate(models: Sequence[FittedModel], held_out: Inputs, options: Options) 
     if not held_out and (unused := sorted(reading.given - {"encoding"})):
         raise UsageError(f"{flag(unused[0])} says how to read --held-out; give that too, or drop the option")
     with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
+        words = sum(model.folder.line_count("vocab.txt") for model in models)
+        engine.space.reserve(_BYTES_PER_WORD * words, f"scoring {words:,} words")
         rows = [{"model": str(m.folder.path), "kind": m.kind.name, "dimensions": m.dimensions} for m in models]
         for measure in _measures(engine, models, tests, held_out, reading):
             for row, scores in zip(rows, _apply(measure, models), strict=True):
@@ -61,7 +65,7 @@ def _measures(
         questions = testsets.read_questions(path, reading.encoding)
         measures.append(partial(_analogies, name, engine, questions, tests.analogy_words))
     if tests.queries and tests.qrels:
-        collection = retrieval.read_collection(Path(tests.queries), Path(tests.qrels), reading.encoding)
+        collection = judgements.read_collection(Path(tests.queries), Path(tests.qrels), reading.encoding)
         measures.append(
             partial(retrieval.retrieval, engine=engine, collection=collection, latent_weight=tests.latent_weight)
         )

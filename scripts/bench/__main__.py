@@ -13,7 +13,9 @@ from .harness import Bench, Options
 from .process import BenchError
 
 SUITES = sorted(module.name for module in pkgutil.iter_modules(suites.__path__))
-COLLECTION_HELP = "for retrieval: a folder with docs.txt, queries.txt and qrels.tsv; may be repeated"
+COLLECTION_HELP = (
+    "a folder with docs.txt, queries.txt and qrels.tsv, or BEIR's corpus.jsonl, queries.jsonl and qrels.tsv; repeatable"
+)
 SCORER_HELP = (
     "a Python program that prints figures as a line of JSON, given `words MODEL`, `topics MODEL HELD_OUT` or "
     "`retrieval MODEL RANKING QRELS`"

@@ -181,3 +181,19 @@ def test_what_cannot_be_scored_is_an_error(cli, planted, kind, arguments, status
     finished = cli("evaluate", planted / f"planted.{kind}", *arguments, status=status)
     assert message in finished.err
     assert not finished.out
+
+
+def test_held_out_text_is_cut_as_each_models_training_text_was(cli, planted):
+    for name, options in (("cut", ["--split-every", 6]), ("whole", [])):
+        cli("train-lda", planted / "planted.txt", "--topics", 5, "--iterations", 10, *options, "-o", name)
+    held_out = "--held-out", write("held.txt", planted_text(40, seed=7))
+    cut, whole = (row["perplexity"] for row in scores(cli, "cut", "whole", *held_out))
+    assert cut == scores(cli, "cut", *held_out, "--split-every", 6)[0]["perplexity"]
+    assert cut != scores(cli, "cut", *held_out, "--split-every", 1000)[0]["perplexity"]
+    assert whole == scores(cli, "whole", *held_out, "--split-every", 1000)[0]["perplexity"]
+    assert "cut documents differently" in cli("evaluate", "cut", "whole", *held_out).err
+
+
+def test_a_vocabulary_too_large_for_the_memory_is_refused(cli, planted, monkeypatch):
+    monkeypatch.setattr("embedtool.jobs.evaluate._BYTES_PER_WORD", 2**20)
+    assert "needs" in cli("evaluate", planted / "planted.lda", "--memory", "300M", status=1).err
