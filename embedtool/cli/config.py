@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from embedtool.errors import UsageError, printable, suggestion
+from embedtool.errors import EmbedtoolError, UsageError, printable, suggestion
 
 _NOTHING = ("", "null", "Null", "NULL", "~")
 
@@ -14,36 +14,19 @@ def load_config(context: click.Context, _parameter: click.Parameter, path: Path 
     """Check the whole file, and make this command's section its defaults."""
     if path is None:
         return
+    from embedtool.text.yaml_files import read_yaml  # loads NumPy, which --help does without
+
+    try:
+        content = read_yaml(path)
+    except EmbedtoolError as error:  # whatever is wrong with a configuration is bad usage
+        raise UsageError(str(error)) from None
     commands = context.find_root().command.commands  # type: ignore[attr-defined]
-    for name, section in _mapping(_parse(path), f"{path}", "commands").items():
+    for name, section in _mapping(content, f"{path}", "commands").items():
         if name not in commands:
             raise UsageError(f"{path}: there is no command {name}{suggestion(str(name), commands)}")
         defaults = _defaults(commands[name], _mapping(section, f"{path}: {name}", "options"), f"{path}: {name}")
         if name == context.command.name:
             context.default_map = defaults
-
-
-def _parse(path: Path) -> Any:
-    import yaml
-
-    # Every value stays a string for Click to convert, so that `no` or `1e-4` means what it does as a flag.
-    class Loader(yaml.BaseLoader):
-        def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
-            mapping, seen = super().construct_mapping(node, deep), set()
-            for key, _ in node.value:
-                if key.value in seen:
-                    raise UsageError(f"{path}, line {key.start_mark.line + 1}: {key.value} is given twice")
-                seen.add(key.value)
-            return _mapping(mapping.pop("<<", None), f"{path}: <<", "options") | mapping
-
-    try:
-        return yaml.load(path.read_bytes(), Loader)
-    except yaml.reader.ReaderError:
-        raise UsageError(f"{path} is not text in UTF-8; save it as that") from None
-    except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        raise UsageError(f"{place} is not YAML: {getattr(error, 'problem', None) or 'it cannot be read'}") from None
 
 
 def _mapping(value: Any, place: str, keys: str) -> dict[Any, Any]:
