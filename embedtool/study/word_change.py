@@ -10,13 +10,16 @@ import numpy as np
 
 from embedtool.errors import EmbedtoolError
 from embedtool.evaluation.words import unit_rows
+from embedtool.linalg.ranking import best
 from embedtool.models.fitted import FittedModel
-from embedtool.runtime.engine import Engine
+from embedtool.models.neighbours import WordSpace
+from embedtool.runtime.engine import Engine, spans
 
 _FEWEST_SHARED = 20  # below this there are too few words to say what an ordinary distance is
 _PEERS = 20, 200  # the least and most words of like frequency in a group
 _GROUPS = 20  # if the limits allow; fewer would not follow the curve
 _NEIGHBOURS = 5
+_BATCH = 32  # words whose neighbours are found in one pass over the vectors
 _DEVIATIONS_PER_MAD = 1.4826  # in a normal distribution
 _ROUNDING = 1e-4  # of a distance between float32 unit vectors
 
@@ -34,12 +37,15 @@ class WordChange(NamedTuple):
 
 def changed_words(first: FittedModel, second: FittedModel, top: int, engine: Engine) -> list[WordChange]:
     """The `top` words of both models whose use differs most, the most changed first."""
+    batch_bytes = _BATCH * 4 * max(len(first.words), len(second.words))
     size = sum(model.word_vectors.nbytes for model in (first, second))
-    engine.space.reserve(3 * size, "comparing these models")
+    engine.space.reserve(3 * size + engine.local.workers * batch_bytes, "comparing these models")
     words, changes = score_changes(first, second)
     ranked = np.argsort(-changes, kind="stable")[:top].tolist()
-    calls = ((first, second, words[at], float(changes[at])) for at in ranked)
-    return list(engine.local.map(_describe, calls))
+    words = [words[at] for at in ranked]
+    counts = [list(map(model.count_of, words)) for model in (first, second)]
+    neighbours = [_neighbours(engine.local, model.word_space, words) for model in (first, second)]
+    return [WordChange(*row) for row in zip(words, changes[ranked].tolist(), *counts, *neighbours, strict=True)]
 
 
 def score_changes(first: FittedModel, second: FittedModel) -> tuple[list[str], np.ndarray]:
@@ -89,8 +95,14 @@ def _against_peers(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     return excess / np.maximum(_DEVIATIONS_PER_MAD * usual(np.abs(excess)), _ROUNDING)
 
 
-def _describe(first: FittedModel, second: FittedModel, word: str, change: float) -> WordChange:
-    neighbours = (
-        [near.word for near in model.word_space.nearest([word], [], _NEIGHBOURS)] for model in (first, second)
-    )
-    return WordChange(word, change, first.count_of(word), second.count_of(word), *neighbours)
+def _neighbours(engine: Engine, space: WordSpace, words: list[str]) -> list[list[str]]:
+    rows = [space.rows[word] for word in words]
+    batches = engine.map(_nearest_rows, ((space, rows[at]) for at in spans(len(rows), _BATCH)))
+    return [[space.words[row] for row in nearest] for batch in batches for nearest in batch]
+
+
+def _nearest_rows(space: WordSpace, rows: list[int]) -> list[np.ndarray]:
+    scores = space.vectors[rows] @ space.vectors.T
+    scores *= space.inverse_lengths
+    scores[np.arange(len(rows)), rows] = -np.inf
+    return [best(row, _NEIGHBOURS) for row in scores]
