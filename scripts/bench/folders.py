@@ -30,6 +30,14 @@ def write_model(folder: Path, words: Iterable[str], **arrays: np.ndarray) -> Non
         np.save(folder / f"{name}.npy", array)
 
 
+def write_vectors(path: Path, words: list[str], vectors: np.ndarray) -> None:
+    """Write word2vec's binary format."""
+    records = (
+        f"{word} ".encode() + row.tobytes() + b"\n" for word, row in zip(words, vectors.astype("<f4"), strict=True)
+    )
+    path.write_bytes(b"%d %d\n" % vectors.shape + b"".join(records))
+
+
 def read_values(matrix: Path) -> np.ndarray:
     """A sparse matrix's values, mapped."""
     return np.asarray(np.load(matrix / "data.npy", mmap_mode="r"))

@@ -7,18 +7,13 @@ from pathlib import Path
 
 import numpy as np
 from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel, KeyedVectors, Phrases, Word2Vec
+from gensim.models import CoherenceModel, KeyedVectors, Phrases
 
-from ..folders import read_lines, write_lines, write_model
+from ..folders import read_lines, write_lines
 
 THREADS = int(os.environ.get("OMP_NUM_THREADS", "1"))
 ANALOGY_CANDIDATES = 30_000
 TOP_WORDS = 10
-
-
-def skip_gram(text: str, dim: str, folder: str) -> None:
-    vectors = Word2Vec(corpus_file=text, sg=1, vector_size=int(dim), workers=THREADS).wv
-    write_model(Path(folder), vectors.index_to_key, word_vectors=vectors.vectors)
 
 
 def phrases(text: str, joined: str) -> None:
@@ -60,5 +55,5 @@ def coherence(folder: str, text: str) -> None:
 
 
 if __name__ == "__main__":
-    jobs: list[Callable[..., None]] = [skip_gram, phrases, import_text, export_text, analogies, coherence]
+    jobs: list[Callable[..., None]] = [phrases, import_text, export_text, analogies, coherence]
     {job.__name__: job for job in jobs}[sys.argv[1]](*sys.argv[2:])

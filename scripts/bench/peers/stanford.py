@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import corpus
+from .. import corpus, word_scores
 from ..cooccurrence import WINDOW, X_MAX, Cells, Parameters
-from ..folders import read_lines, write_model
+from ..folders import read_lines, write_vectors
 from ..harness import Bench
 from ..process import Command, Run, in_sequence, measure
 from ..table import Figures, Row
@@ -68,9 +68,9 @@ class Stanford:
         )
         center, context = np.fromfile(self.vectors).reshape(2, -1, dim + 1)
         parameters = Parameters(self._words(), center[:, :-1], context[:, :-1], center[:, -1], context[:, -1])
-        model = self.bench.path("stanford/model")
-        write_model(model, parameters.words, word_vectors=parameters.center + parameters.context)
-        return run, self.bench.score("words", model) | {"cost": parameters.cost(self.cells())}
+        sums = self.bench.path("stanford/sums.bin")
+        write_vectors(sums, parameters.words, parameters.center + parameters.context)
+        return run, word_scores.of_peer(self.bench, sums) | {"cost": parameters.cost(self.cells())}
 
     def _epoch(self, dim: int) -> tuple[Run, Figures]:
         run = measure(self._glove(dim, 2), self.threads, stop=lambda _, line: "iter: 001" in line)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import corpus
+from .. import corpus, word_scores
 from ..cooccurrence import COUNT_OPTIONS, X_MAX, Cells, Parameters
 from ..harness import Bench
 from ..peers.stanford import Stanford
@@ -15,6 +15,12 @@ from ..table import Row, Table
 DIM = 50
 EPOCHS = 15
 TIMED_EPOCHS = 14
+PAPER = ("--weight-decay", 0, "--empty-cells", 0, "--no-spelling")
+VARIANTS = (
+    (),
+    PAPER,
+    (*PAPER, "--every-count"),
+)  # our objective; the paper's; and with as many steps as Stanford takes
 
 
 def run(bench: Bench) -> Iterator[Table]:
@@ -22,7 +28,7 @@ def run(bench: Bench) -> Iterator[Table]:
     stanford, counts = Stanford(bench), bench.path("glove.counts")
     if not bench.options.only_peers:
         bench.embedtool("count", corpus.tokens(bench), *COUNT_OPTIONS, "--matrix", "cooccurrence", output=counts)
-    ours = bench.ours(partial(from_text, bench, counts), partial(from_text, bench, counts, "--weight-decay", 0))
+    ours = bench.ours(*(partial(from_text, bench, counts, *options) for options in VARIANTS))
     yield Table(f"GloVe: text to vectors, {DIM} dimensions, {EPOCHS} epochs", [*ours, stanford.train(DIM, EPOCHS)])
     for dim in bench.options.dims:
         ours = bench.ours(partial(epoch, bench, counts, dim))
@@ -39,9 +45,12 @@ def from_text(bench: Bench, counts: Path, *options: object) -> Row:
     timed = bench.timed(
         *train(corpus.tokens(bench), DIM), *COUNT_OPTIONS, "--iterations", EPOCHS, *options, output=model
     )
-    figures = bench.score("words", model) | {"cost": Parameters.load(model).cost(Cells.load(counts))}
+    figures = word_scores.of_model(bench, model) | {"cost": Parameters.load(model).cost(Cells.load(counts))}
     return Row.of(" ".join(map(str, ("embedtool", *options))), timed, figures)
 
 
 def epoch(bench: Bench, counts: Path, dim: int) -> Row:
-    return Row.of("embedtool", per_iteration(bench, train(counts, dim), TIMED_EPOCHS, bench.path("epoch.glove")))
+    """With a step for every count, as in Stanford's epoch."""
+    return Row.of(
+        "embedtool", per_iteration(bench, (*train(counts, dim), *VARIANTS[-1]), TIMED_EPOCHS, bench.path("epoch.glove"))
+    )

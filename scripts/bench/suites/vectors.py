@@ -1,9 +1,9 @@
-"""Word vectors with default settings, from raw text, against gensim's skip-gram on ready tokens."""
+"""Word vectors with default settings, from raw text, against fastText on ready tokens."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from .. import corpus
+from .. import corpus, word_scores
 from ..harness import Bench
 from ..process import Run
 from ..table import Figures, Row, Table
@@ -12,20 +12,23 @@ DIM = 100
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    """GloVe, PPMI and skip-gram in one table."""
+    """GloVe, PPMI and fastText in one table."""
     rows = bench.ours(
         partial(ours, bench, "train-glove"), partial(ours, bench, "train-lsa", "--matrix", "cooccurrence")
     )
-    rows.append(bench.peer("gensim skip-gram", "vectors", "gensim", partial(skip_gram, bench)))
+    rows.append(bench.peer("fastText", "vectors", "fasttext", partial(fasttext, bench)))
     yield Table(f"Word vectors, {DIM} dimensions", rows)
 
 
 def ours(bench: Bench, command: str, *options: str) -> Row:
     model = bench.path(f"{command}-vectors")
     timed = bench.timed(command, bench.options.corpus, "--dim", DIM, *options, output=model)
-    return Row.of(" ".join(("embedtool", command, *options)), timed, bench.score("words", model))
+    return Row.of(" ".join(("embedtool", command, *options)), timed, word_scores.of_model(bench, model))
 
 
-def skip_gram(bench: Bench) -> tuple[Run, Figures]:
-    model = bench.path("skip-gram")
-    return bench.timed_python("run_gensim", "skip_gram", corpus.tokens(bench), DIM, model), bench.score("words", model)
+def fasttext(bench: Bench) -> tuple[Run, Figures]:
+    """Its time leaves out saving the model, which takes 800 MB."""
+    vectors = bench.path("fasttext.bin")
+    whole = bench.timed_python("run_fasttext", corpus.tokens(bench), DIM, vectors, *bench.options.similarity)
+    training = Run(whole.time_of("trained"), whole.memory, [])
+    return training, word_scores.of_peer(bench, vectors, int(whole.answer()))
