@@ -22,7 +22,7 @@ from embedtool.runtime.workspace import zeros
 
 _APART = 16  # int64s between values that different threads write: processors fetch 64-byte cache lines in pairs
 _BUSY = 2**62  # in place of a row group's diagonals, while a task has it
-_POSITION, _GROUP, _DONE, _SQUARES_LEFT = range(4)
+_POSITION, _GROUP, _DONE, SQUARES_LEFT = range(4)
 _EAGER_TRIES, _NAP_MICROSECONDS = 256, 50  # a longer wait means that the other thread has a large square, or no CPU
 
 
@@ -50,7 +50,7 @@ def share_out(offsets: np.ndarray, stage: schedule.Stage, tasks: int = 1) -> lis
     groups, order = len(offsets) // span, schedule.order(span, shift % span)
     done, cursors = zeros(2 * groups * _APART, np.int64), zeros((tasks, _APART), np.int64)
     done[:], cursors[:, _GROUP] = start, -1
-    cursors[:, _SQUARES_LEFT] = (groups * (stop - start) // span + np.arange(tasks)) // tasks
+    cursors[:, SQUARES_LEFT] = (groups * (stop - start) // span + np.arange(tasks)) // tasks
     homes = [task * groups // tasks for task in range(tasks + 1)]
     return [
         Visitor(offsets, order, done, cursor, span, shift, stop, homes[task], homes[task + 1])
@@ -70,14 +70,14 @@ def next_tile(tiles: Visitor) -> bool:
         publish(tiles.done, _column_counter(tiles, group, done), done + tiles.span)
         publish(tiles.done, group * _APART, done + tiles.span)
         cursor[_GROUP] = -1
-    if not cursor[_SQUARES_LEFT]:
+    if not cursor[SQUARES_LEFT]:
         return False
     tries = 0
     while not _claim(tiles):
         tries += 1
         pause(0 if tries < _EAGER_TRIES else _NAP_MICROSECONDS)
     cursor[_POSITION] = 0
-    cursor[_SQUARES_LEFT] -= 1
+    cursor[SQUARES_LEFT] -= 1
     return True
 
 
