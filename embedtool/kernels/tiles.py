@@ -15,7 +15,6 @@ from embedtool.kernels.types import (
     Ints,
     IntsOut,
     Longs,
-    Longs2,
     LongsOut,
     PlacesOut,
     Seed,
@@ -29,12 +28,6 @@ SLOT_MASK = (1 << SLOT_BITS) - 1
 @inline
 def slots_of(place: np.uint32) -> tuple[np.int64, np.int64]:
     return np.int64(place) >> SLOT_BITS, np.int64(place) & SLOT_MASK
-
-
-@inline
-def unpack(tiles: Longs2, tile: int) -> tuple[int, int, int, int, int]:
-    """A tile's row block, column block, turn in the pass, and where its entries start and stop in the row block."""
-    return tiles[tile, 0], tiles[tile, 1], tiles[tile, 2], tiles[tile, 3], tiles[tile, 4]
 
 
 @kernel

@@ -18,7 +18,7 @@ from embedtool.runtime.engine import BYTES_PER_SECOND, Engine, Output, spans
 from embedtool.runtime.forks import cached_property
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
-from embedtool.store.folder import digest
+from embedtool.store.hashing import digest
 
 Order = Literal["rows", "columns", "shuffled"]
 SquareArguments = Callable[[schedule.Square], Sequence[object]]
@@ -104,7 +104,6 @@ class Tiling:
         self, engine: Engine, counts: Selection, wanted: float, order: Order, seed: int, *, tokens: bool = False
     ) -> None:
         self.engine = engine
-        self._old_style: list[object] = []
         row_loads, column_loads = (
             (counts.row_sums, counts.column_sums) if tokens else (counts.row_entries, counts.column_entries)
         )
@@ -151,51 +150,26 @@ class Tiling:
         engine, arrays, rows = self.engine, [*by_row, *by_column], len(by_row)
         del by_row, by_column  # on a cluster they would keep superseded scratch files alive
         seconds, in_step = self.load * seconds_per_entry, engine.space.shared
-        workers = min(engine.useful_workers(seconds), self.blocks)
+        workers = min(engine.workers if in_step else engine.useful_workers(seconds), self.blocks)
         pauses = seconds / workers / engine.step_seconds
-        old_style = task in self._old_style
-        for stage in schedule.stages(self.blocks, workers, pauses, shift, done, in_step=in_step or old_style):
-            try:
-                if in_step or old_style:
-                    changed = engine.update(
-                        task, arrays, self._squares(stage, rows, len(arrays) - rows, arguments, old_style)
-                    )
-                    state.update(arrays, changed)
-                    arrays = changed
-                else:
-                    others = self.places, *arguments(schedule.Square(slice(0, self.blocks), slice(0, self.blocks)))
-                    engine.run(task, [(*arrays, tiles, *others) for tiles in share_out(self.offsets, stage, workers)])
-            except TypeError:
-                if old_style:
-                    raise
-                self._old_style.append(task)
-                yield from self.sweep(
-                    task,
-                    state,
-                    arrays[:rows],
-                    arrays[rows:],
-                    arguments,
-                    seconds_per_entry=seconds_per_entry,
-                    shift=shift,
-                    done=done,
-                )
-                return
+        for stage in schedule.stages(self.blocks, workers, pauses, shift, done, in_step=in_step):
+            if in_step:
+                changed = engine.update(task, arrays, self._squares(stage, rows, len(arrays) - rows, arguments))
+                state.update(arrays, changed)
+                arrays = changed
+            else:
+                others = self.places, *arguments(schedule.Square(slice(0, self.blocks), slice(0, self.blocks)))
+                engine.run(task, [(*arrays, tiles, *others) for tiles in share_out(self.offsets, stage, workers)])
             yield stage.stop
 
     def _squares(
-        self, stage: schedule.Stage, by_row: int, by_column: int, arguments: SquareArguments, old_style: bool
+        self, stage: schedule.Stage, by_row: int, by_column: int, arguments: SquareArguments
     ) -> Iterator[tuple[list[slice], Sequence[object]]]:
         """Calls for workers that share no memory: each gets one square, and only its blocks of the arrays."""
         for square in stage.first_squares(self.blocks):
             offsets = self.offsets[square.rows, square.columns.start : square.columns.stop + 1].copy()
-            tiles: object = share_out(offsets, stage)[0]
-            if old_style:
-                row, column, turn = schedule.order(stage.span, stage.shift % stage.span).T
-                tiles = np.column_stack(
-                    [row, column, stage.start + turn, offsets[row, column], offsets[row, column + 1]]
-                )
             indexes = [square.rows] * by_row + [square.columns] * by_column
-            yield indexes, (tiles, self.places[square.rows], *arguments(square))
+            yield indexes, (*share_out(offsets, stage), self.places[square.rows], *arguments(square))
 
     @cached_property
     def fingerprint(self) -> str:

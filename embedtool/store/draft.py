@@ -18,7 +18,7 @@ from embedtool.runtime.workspace import Stash, require_disk
 from embedtool.settings.base import Record
 from embedtool.store import manifest
 from embedtool.store.audience import EVERYONE, Audience
-from embedtool.store.folder import digest
+from embedtool.store.hashing import digests
 
 _HEADER_BYTES = 128  # what NumPy pads the header of each of our arrays to, which lets it be written last
 _CHUNK = 2**23  # bytes for a task to write
@@ -120,20 +120,20 @@ class Draft:
         self._describe(data, (entries,), np.float32)
         return entries
 
-    def hashed_files(self, *, durable: bool = True) -> dict[str, Record]:
+    def hashed_files(self) -> dict[str, Record]:
         """The manifest's entry for each file, none of which may change after this."""
-        fresh = [name for name, about in self._files.items() if "bytes" not in about]
-        fresh.sort(key=lambda name: -(self.path / name).stat().st_size)  # so that no large one is begun last
-        sealed = self._engine.run(_seal_file, [(self.path / name, durable) for name in fresh])
-        for name, about in zip(fresh, sealed, strict=True):
-            self._files[name] |= about
+        sizes = {name: (self.path / name).stat().st_size for name, about in self._files.items() if "bytes" not in about}
+        contents = [Region(self.path / name, 0, (size,), np.uint8).read() for name, size in sizes.items()]
+        for (name, size), hashed in zip(sizes.items(), digests(self._engine, contents), strict=True):
+            self._files[name] |= {"bytes": size, "xxh3_128": hashed}
         return dict(sorted(self._files.items()))
 
     def seal(self, about: manifest.Manifest, *, durable: bool = True) -> None:
         """Hash every file and write the manifest, last. A durable folder has reached the disk when this returns."""
-        about.files = self.hashed_files(durable=durable)
+        about.files = self.hashed_files()
         (self.path / manifest.NAME).write_text(about.dumps(), "utf-8")
         if durable:
+            self._engine.run(sync, [(self.path / name,) for name in self._files])
             for path in [self.path / manifest.NAME, *{(self.path / name).parent for name in self._files}, self.path]:
                 sync(path)
 
@@ -157,11 +157,3 @@ def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stas
     for path, array in zip(paths, entries.read(), strict=True):
         _write_at(path, _HEADER_BYTES + first * array.itemsize, array)
     return entries
-
-
-def _seal_file(path: Path, durable: bool) -> Record:
-    size = path.stat().st_size
-    hashed = digest(Region(path, 0, (size,), np.uint8).read())
-    if durable:
-        sync(path)
-    return {"bytes": size, "xxh3_128": hashed}

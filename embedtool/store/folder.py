@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import xxhash
 from numpy.typing import DTypeLike
 
 from embedtool.errors import EmbedtoolError
@@ -20,6 +19,7 @@ from embedtool.runtime.mapped import FileMap
 from embedtool.runtime.matrix import Matrix
 from embedtool.store import manifest
 from embedtool.store.audience import restrictions_on
+from embedtool.store.hashing import digest, digests
 
 _CHUNK = 2**22  # bytes or entries that are looked at in one go
 _parsing = threading.Lock()  # NumPy reads a header with Python's parser, which in 3.11 is not safe across threads
@@ -27,12 +27,6 @@ _parsing = threading.Lock()  # NumPy reads a header with Python's parser, which 
 
 class DamagedError(EmbedtoolError):
     """A file is not what its folder's manifest says."""
-
-
-def digest(content: np.ndarray) -> str:
-    hasher = xxhash.xxh3_128()
-    hasher.update(content.data)  # unlike the one-call form, this lets other threads run
-    return hasher.hexdigest()
 
 
 class Folder(Cached):
@@ -108,7 +102,7 @@ class Folder(Cached):
             if name not in self._content:
                 raise self.damaged(name, "the manifest does not list it")
         contents = [self._content[name] for name in fresh]
-        found = self._engine.run(digest, zip(contents)) if self._engine else map(digest, contents)
+        found = digests(self._engine, contents) if self._engine else map(digest, contents)
         for name, actual in zip(fresh, found, strict=True):
             if actual != self.manifest.files[name]["xxh3_128"]:
                 raise self.damaged(name, "its content does not match the manifest")

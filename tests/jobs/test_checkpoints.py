@@ -17,7 +17,7 @@ from embedtool.models import tiling
 from embedtool.models.iterative import Iterative
 from embedtool.runtime.engine import Engine
 from embedtool.store.draft import Draft
-from embedtool.store.folder import digest
+from embedtool.store.hashing import digest
 from tests.jobs.processes import ITERATIVE, background, everything, limited, names, once
 from tests.support import arrays, manifest, planted_text, write
 
