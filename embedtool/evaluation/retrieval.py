@@ -113,8 +113,9 @@ def _rows_by_name(model: "FittedModel", names: set[str]) -> dict[str, list[int]]
                 )
         return {name: rows[spelling(name)] for name in names}
 
-    if any((rows := matching(str, str)).values()):
-        return rows
+    for spelling in (str, plain_id):  # a spreadsheet may have made 12 into 12.0, or 012 into 12
+        if any((rows := matching(spelling, spelling)).values()):
+            return rows
     if all(name.endswith(f":{line}") for line, name in enumerate(model.folder.stream_lines("doc_ids.txt"), 1)):
         return matching(plain_id, lambda doc_id: doc_id.rpartition(":")[2])
     if model.folder.manifest.settings.get("document") == "file":

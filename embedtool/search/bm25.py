@@ -9,8 +9,8 @@ from embedtool.search.heap import NOWHERE, empty_heaps
 from embedtool.search.index import WordIndex
 
 _K1, _B = 1.5, 0.75  # the usual values: how slowly a repeated word saturates, and how far length is held against it
-_STOP_WORD_IDF = np.log(2)  # at the most: that of a word in half the documents
-_PASSED_OVER = 0.25  # a stop word in a larger share of the documents says next to nothing, and has most of the postings
+_STOP_WORDS_SHARE = 0.75  # the most that they weigh together, beside the heaviest other word: they cannot outvote it
+_PASSED_OVER = 0.5  # a stop word in a larger share of the documents says next to nothing, and has most of the postings
 _WORDS_OF_A_LEADER = 8
 
 
@@ -20,7 +20,9 @@ class Bm25:
     def __init__(self, index: WordIndex) -> None:
         self._index = index
         self._postings, tokens = index.postings, index.tokens
-        self._norms = np.float32(_K1 * (1 - _B)) + tokens * np.float32(_K1 * _B / max(tokens.mean(dtype=float), 1e-30))
+        self._filled = max(int(np.count_nonzero(tokens)), 1)  # empty documents count for nothing, as in Lucene
+        mean_length = max(float(tokens.sum(dtype=float)), 1) / self._filled
+        self._norms = _K1 * (1 - _B) + tokens * np.float32(_K1 * _B / mean_length)
         self._is_stop_word = np.append(index.is_stop_word, False)  # the last stands for every rare word
 
     def _holders(self, words: np.ndarray) -> np.ndarray:
@@ -28,17 +30,20 @@ class Bm25:
 
     def _idf(self, holders: np.ndarray) -> np.ndarray:
         """Lucene's form, which is never negative."""
-        return np.log((self._index.documents + 1) / (holders + 0.5))
+        return np.log((self._filled + 1) / (holders + 0.5))
 
     def weigh(self, counts: Matrix) -> Matrix:
-        """A query of nothing but stop words keeps them all."""
+        """Stop words are held down only in a query that has other words."""
         words, queries = counts.indices, counts.row_numbers()
         holders, is_stop_word = self._holders(words), self._is_stop_word.take(words, mode="clip")
-        weights = counts.data * np.minimum(self._idf(holders), np.where(is_stop_word, _STOP_WORD_IDF, np.inf))
-        has_others = np.bincount(queries[~is_stop_word & (holders > 0)], minlength=counts.rows) > 0
-        kept = (holders > 0) & ~(is_stop_word & (holders > _PASSED_OVER * self._index.documents) & has_others[queries])
-        indptr = np.searchsorted(queries[kept], np.arange(counts.rows + 1))
-        return Matrix(indptr, words[kept], weights[kept].astype(np.float32), counts.columns)
+        weights, heaviest = counts.data * self._idf(holders) * (holders > 0), np.zeros(counts.rows)
+        np.maximum.at(heaviest, queries, weights * ~is_stop_word)
+        is_minor = is_stop_word & (heaviest[queries] > 0)
+        weights[is_minor & (holders > _PASSED_OVER * self._filled)] = 0
+        together = np.bincount(queries, weights * is_minor, counts.rows)
+        weights[is_minor] *= np.minimum(_STOP_WORDS_SHARE * heaviest / together.clip(1e-30), 1)[queries[is_minor]]
+        kept = weights > 0
+        return _heaviest_first(queries[kept], words[kept], weights[kept], counts.rows, counts.columns)
 
     def weigh_document(self, row: int) -> Matrix:
         return self.weigh(self._index.document(row))
@@ -66,11 +71,17 @@ class Bm25:
         kernels.heaviest_words(*self._index.by_document.arrays, self._shared_idf, rows.ravel(), weights, words)
         weights *= say.reshape(-1, 1)
         kept = words != NOWHERE
-        indptr = np.append(0, kept.reshape(len(rows), -1).sum(1).cumsum())
-        return Matrix(indptr, words[kept], weights[kept], self._postings.rows)
+        queries, _ = kept.reshape(len(rows), -1).nonzero()
+        return _heaviest_first(queries, words[kept], weights[kept], len(rows), self._postings.rows)
 
     @cached_property
     def _shared_idf(self) -> np.ndarray:
         """The readable words' idf, but 0 for stop words and for those that lead to no other document."""
         holders = self._holders(np.arange(self._index.words.readable))
         return (self._idf(holders) * (holders > 1) * ~self._is_stop_word[:-1]).astype(np.float32)
+
+
+def _heaviest_first(queries: np.ndarray, words: np.ndarray, weights: np.ndarray, rows: int, columns: int) -> Matrix:
+    """Queries with their words in the order that `best_documents` needs."""
+    order, indptr = np.lexsort((-weights, queries)), np.searchsorted(queries, np.arange(rows + 1))
+    return Matrix(indptr, words[order], weights[order].astype(np.float32), columns)

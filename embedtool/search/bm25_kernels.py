@@ -15,7 +15,8 @@ from embedtool.kernels.types import Floats, Floats2Out, FloatsOut, Ints, Ints2, 
 from embedtool.runtime.compiler import inline, kernel
 from embedtool.search.heap import NOWHERE, replace_worst, sort_best_first
 
-WINDOW = 2**11  # documents scored at a time: their sums and norms stay in the first-level cache
+WINDOW = 2**13  # documents scored at a time: their sums and norms stay in the cache
+_MINOR_SHARE = 0.3  # of the worst score kept; up to 1 is exact, but then the looking up costs more than it saves
 
 
 @inline
@@ -38,16 +39,15 @@ def _add_postings(
 
 
 @inline
-def _harvest(sums: FloatsOut, used: int, first: int, scores: FloatsOut, places: Ints) -> None:
-    """Offer the first `used` sums to a heap, and leave zeros."""
-    for at in range(0, used, WIDTH):
-        better = splat(scores[0]) < load(sums, at)
-        while better:
-            place = at + lowest_bit(better)
-            if sums[place] > scores[0]:
-                replace_worst(scores, places, len(scores), sums[place], first + place)
-            better &= better - 1
-        store(sums, at, splat(0))
+def _seek(documents: Ints, at: int, stop: int, document: int) -> int:
+    """The first posting from `at` that is not before a document: by doubling steps, then by halving them."""
+    step = 1
+    while at + step <= stop and documents[np.uint64(at + step - 1)] < document:
+        at, step = at + step, 2 * step
+    while step > 1:
+        step //= 2
+        at += step * ((at + step <= stop) & (documents[np.uint64(min(at + step, stop) - 1)] < document))
+    return at
 
 
 @kernel
@@ -64,23 +64,42 @@ def best_documents(
     best_scores: Floats2Out,
     best_rows: Ints2Out,
 ) -> None:
-    """Fill a heap for each query, and sort it. Each window begins at a posting, so none is spent on the gaps."""
+    """Fill a heap for each query, and sort it. This is MaxScore (Turtle and Flood 1995), a window at a time.
+
+    A word adds less than its weight, and a query's weights fall. So as the heap's worst score rises, the last words
+    become `minor`: too light to bring a document in. They are looked up only for those that the others bring near.
+    """
     for query in range(len(starts) - 1):
-        terms, first = range(starts[query], starts[query + 1]), 0
-        for term in terms:
+        scores, rows = best_scores[query], best_rows[query]
+        first, minor, end, minor_weight = 0, starts[query + 1], starts[query + 1], np.float32(0)
+        for term in range(starts[query], end):
             cursors[term] = indptr[words[term]]
         while first < len(norms):
+            while minor > starts[query] and minor_weight + weights[minor - 1] < _MINOR_SHARE * scores[0]:
+                minor, minor_weight = minor - 1, minor_weight + weights[minor - 1]
             used, following = 0, len(norms)
-            for term in terms:
+            for term in range(starts[query], minor):
                 start, stop = cursors[term], indptr[words[term] + 1]
                 cursors[term] = at = _add_postings(documents, counts, norms, start, stop, weights[term], first, sums)
-                if at > start:
-                    used = max(used, documents[at - 1] - first + 1)
-                if at < stop:
-                    following = min(following, documents[at])
-            _harvest(sums, used, first, best_scores[query], best_rows[query])
-            first = following
-        sort_best_first(best_scores[query], best_rows[query])
+                used = max(used, documents[at - 1] - first + 1) if at > start else used
+                following = min(following, documents[at]) if at < stop else following
+            for lanes in range(0, used, WIDTH):
+                near = splat(scores[0] - minor_weight) < load(sums, lanes)
+                while near:
+                    place, near = lanes + lowest_bit(near), near & (near - 1)
+                    row, score, unseen = first + place, sums[place], minor_weight
+                    for term in range(minor, end):
+                        if score + unseen <= scores[0]:
+                            break
+                        stop, unseen = indptr[words[term] + 1], unseen - weights[term]
+                        cursors[term] = at = _seek(documents, cursors[term], stop, row)
+                        if at < stop and documents[at] == row:
+                            score += weights[term] * _saturated(counts[at], norms[row])
+                    if score > scores[0]:
+                        replace_worst(scores, rows, len(scores), score, row)
+                store(sums, lanes, splat(0))
+            first = following  # a window begins at a posting, so that none is spent on a gap
+        sort_best_first(scores, rows)
 
 
 @kernel
@@ -113,16 +132,14 @@ def score_some(
     rows: Ints2,
     out: Floats2Out,
 ) -> None:
-    """out[query, i] += the score of the document rows[query, i], which is found in the postings by bisection."""
+    """out[query, i] += the score of the document rows[query, i]. Each query's rows rise, apart from NOWHERE."""
     for query in range(len(starts) - 1):
         for term in range(starts[query], starts[query + 1]):
+            at, stop = indptr[words[term]], indptr[words[term] + 1]
             for place in range(rows.shape[1]):
-                row, at = rows[query, place], indptr[words[term]]
-                left = indptr[words[term] + 1] - at
-                while left > 1:
-                    at += (documents[np.uint64(at + left // 2)] <= row) * (left // 2)
-                    left -= left // 2
-                if left and documents[at] == row:
+                row = rows[query, place]
+                at = _seek(documents, at, stop, row)
+                if at < stop and documents[at] == row:
                     out[query, place] += weights[term] * _saturated(counts[at], norms[row])
 
 

@@ -27,9 +27,9 @@ class QueryReader:
 
     def read(self, texts: Sequence[str]) -> Counted:
         """Without an index, both matrices are over the model's words."""
-        each = list(map(self._model.lexicon.tokens, texts))
+        each = list(map(self._model.vectorizer.tokens, texts))
         rows, tokens = np.repeat(np.arange(len(texts)), list(map(len, each))), list(chain.from_iterable(each))
-        numbers = self._model.lexicon.ids(tokens)
+        numbers = self._model.vectorizer.ids(tokens)
         indexed = trained = _counts(rows, numbers, len(texts), len(self._model.word_vectors))
         if self._index:
             numbers = self._index.words.find(as_lines(tokens))

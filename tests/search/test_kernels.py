@@ -79,7 +79,7 @@ def test_postings_are_the_transpose(engine, seed, documents, common, rare):
 def test_each_way_of_scoring_gives_bm25(seed, documents, top):
     random = np.random.default_rng(seed)
     counts, norms = random_counts(random, documents, 12), random.choice([0.5, 2], documents).astype(np.float32)
-    weights = random_counts(random, 4, 12)
+    weights = random_counts(random, 4, 12) * 0.7 ** np.arange(12)
     given = *matrix(counts.T).arrays, norms, *matrix(weights).arrays
     everything = np.zeros((4, documents), np.float32)
     bm25_kernels.score_all(*given, everything)
@@ -90,9 +90,9 @@ def test_each_way_of_scoring_gives_bm25(seed, documents, top):
     best_scores, best_rows = highest(everything, top)
     assert np.array_equal(scores, best_scores) and np.array_equal(rows, np.where(scores > 0, best_rows, NOWHERE))
 
-    again = np.zeros_like(scores)
+    again, rows = np.zeros_like(scores), np.sort(rows)
     bm25_kernels.score_some(*given, rows, again)
-    assert again == pytest.approx(scores)
+    assert again == pytest.approx(np.take_along_axis(everything, rows, 1) * (rows != NOWHERE))
 
 
 @given(SEEDS, st.integers(1, 40), st.integers(1, 40))
