@@ -90,6 +90,10 @@ class Model:
         """The nearest words by cosine. `similar(["king", "woman"], minus="man")` is an analogy."""
         return self.fitted.word_space.nearest(_listed(words), _listed(minus), top)
 
+    def vectors(self, words: str | Texts) -> NDArray[np.float32]:
+        """A row for each word: its own vector, one from its spelling, or else zeros. A phrase gets its words' mean."""
+        return self.fitted.word_space.lookup(list(strings(words)))
+
     def infer(self, texts: str | Texts) -> NDArray[np.float32]:
         """A row for each text. A single string is one text, and a missing value an empty one."""
         from embedtool.jobs.embed import embed

@@ -20,10 +20,10 @@ def embed(model: FittedModel, texts: Iterable[str]) -> np.ndarray:
     batches = _batches(texts)
     first, second = next(batches, []), next(batches, None)
     if second is None:
-        return _vectors(model, first)
+        return model.embed(first)
     with run.open_engine(Resources(), Path(tempfile.gettempdir())) as engine:
-        calls = ((model, batch) for batch in itertools.chain([first, second], batches))
-        return np.concatenate(list(engine.map(_vectors, calls)))
+        calls = ((batch,) for batch in itertools.chain([first, second], batches))
+        return np.concatenate(list(engine.map(model.embed, calls)))
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -35,7 +35,3 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _vectors(model: FittedModel, texts: list[str]) -> np.ndarray:
-    return np.ascontiguousarray(model.embedder(model.vectorizer.count(texts)[0]))

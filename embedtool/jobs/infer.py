@@ -23,13 +23,15 @@ def infer(model: FittedModel, inputs: Inputs, output: run.Destination, options: 
         corpus = new_documents.read(engine, draft, model, sources, pipeline)
         numbers = open_words(model.folder, engine).find_census(corpus) if model.folder.has("index") else None
         counted = Draft(engine.space.directory / "counts", engine)
-        summary = new_documents.count_trained(counted, corpus, model, numbers)
+        unseen = new_documents.unseen_words(corpus, model)
+        summary = new_documents.count_trained(counted, corpus, model, numbers, unseen)
         counted.seal(Manifest("counts"), durable=False)
         corpus.discard()
 
-        counts = Folder(counted.path, engine).matrix(new_documents.TRAINED, len(model.word_vectors))
+        counts = Folder(counted.path, engine).matrix(new_documents.TRAINED, len(model.word_vectors) + len(unseen))
         vectors = draft.create(FittedModel.doc_vectors.file, (counts.rows, model.dimensions))
-        new_documents.embed(engine, model, counts, vectors, draft.create(FittedModel.doc_lengths.file, (counts.rows,)))
+        lengths = draft.create(FittedModel.doc_lengths.file, (counts.rows,))
+        new_documents.embed(engine, model, counts, vectors, lengths, unseen)
         summary |= new_documents.count_empty(counts) | {"dimensions": model.dimensions}
         summary |= {name: value for name, value in about.summary.items() if name == "topic_names"}
         origin = {"model": model.folder.path.resolve().name, "model_kind": model.kind.name}

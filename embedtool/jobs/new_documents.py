@@ -1,12 +1,14 @@
 """Text that a model was not trained on: reading it as the model's own was read, and giving it vectors."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from embedtool.counting import matrices
 from embedtool.counting.corpus import Corpus
+from embedtool.counting.interner import as_lines
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import count
 from embedtool.jobs.pipeline import Pipeline
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 TRAINED = "documents"  # the matrix of counts over the model's words
 _TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when folding in
 _LEAST_DIMENSIONS = 64  # with fewer, an entry costs as much all the same
+_BYTES_PER_UNSEEN_WORD = 300  # as a Python string, and in the embedder
 _MOST_TASKS = 4096
 _ENTRIES_PER_ROW = 8  # what a row costs by itself
 
@@ -38,19 +41,40 @@ def read(engine: Engine, draft: Draft, model: FittedModel, sources: list[Source]
     return corpus
 
 
-def count_trained(draft: Draft, corpus: Corpus, model: FittedModel, numbers: np.ndarray | None) -> Record:
-    """Write the matrix TRAINED, and return figures. `numbers` are the census's words in the model's index, if any."""
+def unseen_words(corpus: Corpus, model: FittedModel) -> list[str]:
+    """The words that get a vector from their spelling. Sorted, so that no document's sum depends on the others."""
+    if not model.spells:
+        return []
+    ids = np.setdiff1d(np.flatnonzero(corpus.counts), corpus.find(model.folder.content("vocab.txt").tobytes()))
+    corpus.engine.space.reserve(_BYTES_PER_UNSEEN_WORD * len(ids), f"spelling {len(ids):,} new words")
+    return sorted(corpus.words(ids).decode().split("\n")[:-1])
+
+
+def count_trained(
+    draft: Draft, corpus: Corpus, model: FittedModel, numbers: np.ndarray | None, unseen: Sequence[str] = ()
+) -> Record:
+    """Write the matrix TRAINED, with a further column for each `unseen` word, and return figures.
+
+    `numbers` are the census's words in the model's index, if any.
+    """
     trained = corpus.find(model.folder.content("vocab.txt").tobytes())
-    draft.stream_matrix(TRAINED, matrices.document_rows(corpus, trained))
+    draft.stream_matrix(TRAINED, matrices.document_rows(corpus, np.append(trained, corpus.find(as_lines(unseen)))))
     known, tokens = int(corpus.counts_of(trained).sum()), max(corpus.tokens, 1)
     seen = known if numbers is None else int(corpus.counts[numbers != UNKNOWN].sum())
     rates = {"unknown_rate": (corpus.tokens - seen) / tokens, "filtered_rate": (seen - known) / tokens}
     return count.describe(corpus) | rates
 
 
-def embed(engine: Engine, model: FittedModel, counts: Matrix, vectors: np.ndarray, lengths: np.ndarray) -> None:
+def embed(
+    engine: Engine,
+    model: FittedModel,
+    counts: Matrix,
+    vectors: np.ndarray,
+    lengths: np.ndarray,
+    unseen: Sequence[str] = (),
+) -> None:
     """Fill in each document's vector, and the number of its tokens that the model knows."""
-    embedder = engine.space.share_all(model.embedder)
+    embedder = engine.space.share_all(model.embedder_with(unseen) if unseen else model.embedder)
     entries = max(_TASK_CELLS / max(model.dimensions, _LEAST_DIMENSIONS), counts.entries / _MOST_TASKS)
     spans = counts.spans(entries, per_row=_ENTRIES_PER_ROW)
     calls = ((Output(vectors[rows]), Output(lengths[rows]), embedder, counts.part(rows)) for rows in spans)

@@ -108,3 +108,12 @@ def test_a_text_is_the_mean_of_its_known_and_unseen_words(planted):
     expected = [(weight * known + 2 * twice + once) / (weight + 3), alone, 0 * known, 0 * known, known]
     assert_allclose(model.embed(texts), expected, atol=1e-6)
     assert np.array_equal(model.embed(texts), np.vstack([model.embed([text]) for text in texts]))
+
+
+def test_the_command_infers_what_python_does(cli, planted):
+    texts = ["t0w1 t2w5y t1w12x t1w12x qqq", "t3w1x", "qqq", "t0w1"]
+    cli("infer", planted / "planted.glove", write("new.txt", "\n".join(texts)), "-o", "new")
+    model = embedtool.load(planted / "planted.glove")
+    assert np.array_equal(np.load("new/doc_vectors.npy"), model.infer(texts))
+    assert_allclose(model.vectors(texts[1:]), model.infer(texts[1:]), atol=1e-6)
+    assert model.vectors([]).shape == (0, 8)
