@@ -50,6 +50,29 @@ def _seek(documents: Ints, at: int, stop: int, document: int) -> int:
     return at
 
 
+@inline
+def _with_minor_words(
+    postings: tuple[Longs, Ints, Floats, Floats],
+    terms: tuple[Ints, Floats, LongsOut],
+    first: int,
+    end: int,
+    row: int,
+    score: float,
+    unseen: float,
+    bar: float,
+) -> float:
+    """Add the terms from `first` to `end`, which weigh `unseen`, to a score. Give up once it cannot pass `bar`."""
+    (indptr, documents, counts, norms), (words, weights, cursors) = postings, terms
+    for term in range(first, end):
+        if score + unseen <= bar:
+            break
+        stop, unseen = indptr[words[term] + 1], unseen - weights[term]
+        cursors[term] = at = _seek(documents, cursors[term], stop, row)
+        if at < stop and documents[at] == row:
+            score += weights[term] * _saturated(counts[at], norms[row])
+    return score
+
+
 @kernel
 def best_documents(
     indptr: Longs,
@@ -69,6 +92,7 @@ def best_documents(
     A word adds less than its weight, and a query's weights fall. So as the heap's worst score rises, the last words
     become `minor`: too light to bring a document in. They are looked up only for those that the others bring near.
     """
+    postings, terms = (indptr, documents, counts, norms), (words, weights, cursors)
     for query in range(len(starts) - 1):
         scores, rows = best_scores[query], best_rows[query]
         first, minor, end, minor_weight = 0, starts[query + 1], starts[query + 1], np.float32(0)
@@ -87,14 +111,8 @@ def best_documents(
                 near = splat(scores[0] - minor_weight) < load(sums, lanes)
                 while near:
                     place, near = lanes + lowest_bit(near), near & (near - 1)
-                    row, score, unseen = first + place, sums[place], minor_weight
-                    for term in range(minor, end):
-                        if score + unseen <= scores[0]:
-                            break
-                        stop, unseen = indptr[words[term] + 1], unseen - weights[term]
-                        cursors[term] = at = _seek(documents, cursors[term], stop, row)
-                        if at < stop and documents[at] == row:
-                            score += weights[term] * _saturated(counts[at], norms[row])
+                    row = first + place
+                    score = _with_minor_words(postings, terms, minor, end, row, sums[place], minor_weight, scores[0])
                     if score > scores[0]:
                         replace_worst(scores, rows, len(scores), score, row)
                 store(sums, lanes, splat(0))
