@@ -97,8 +97,8 @@ class _Finder:
 
     def _offer(self, row: int, text: bytes) -> None:
         if len(text) >= LONGEST_TEXT or self._is_same(row, text.decode()):
-            kept = text[:LONGEST_TEXT].decode(errors="ignore")
-            self.texts[row] = markup.text_of(kept) if self._searcher.model.tokenizer.reads_prose else kept
+            kept = text[:LONGEST_TEXT].decode(errors="ignore").encode()
+            self.texts[row] = (markup.text_of(kept) if self._searcher.model.tokenizer.reads_prose else kept).decode()
             del self.missing[row]
         else:
             self.differing.add(row)
