@@ -45,10 +45,11 @@ class _Finder(NamedTuple):
 
 _DOCUMENTS_WITH_MARKUP = _Finder.of(b"<&", [(b"<", _LETTERS + b"/!"), (b"&", _LETTERS + b"#")], blanks=b"")
 _WORDS_TO_MEND = _Finder.of(
-    b".:\r",
+    b".:M\r",
     [
         (b".", _LETTERS + _BEYOND_ASCII),  # abbreviations, hosts and e-mail addresses
         (b":", b"/"),
+        (b"M", bytes(range(ord("!"), ord("`") + 1))),  # uuencoded lines
         (b"- \t\xad\x90", b"\r"),  # broken words; the last two bytes end a soft hyphen and Unicode's hyphen
     ],
     blanks=b" \t\r\f",

@@ -1,4 +1,4 @@
-"""What running text holds besides words: links, e-mail addresses, abbreviations, and words broken at a line's end.
+"""What running text holds besides words: links, addresses, attachments, abbreviations, and words broken over lines.
 
 `counting/cleaning.py` applies these rules only near the byte pairs that they need, so a new rule must be listed there.
 """
@@ -25,6 +25,7 @@ _LINK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_UUENCODED_LINE = re.compile(r"M(?<!\S.)[!-`]{60}(?!\S)")  # of an attachment in old mail or news
 
 _INITIAL = r"[\p{Lu}\p{Ll}]\p{M}*"
 _IN_WORD = r"[\p{Lu}\p{Ll}\p{N}\p{M}_]"
@@ -56,8 +57,8 @@ def _is_in_word(gap: regex.Match[str]) -> bool:
     return second[0].islower() or (first[0] + second[0]).isupper()
 
 
-def drop_links(text: str) -> str:
-    return _LINK.sub(" ", text)
+def drop_links_and_attachments(text: str) -> str:
+    return _LINK.sub(" ", _UUENCODED_LINE.sub(" ", text))
 
 
 def tie_abbreviations(text: str) -> str:

@@ -85,8 +85,8 @@ def mark_stop_words(vocabulary: Sequence[str], stops: StopList, tokenizer: Token
 
 @lru_cache(maxsize=16)
 def _language_tokens(code: str, settings: Tokens) -> frozenset[str]:
-    language = languages.languages()[code]
-    return frozenset(_tokens(language.function_words, Tokenizer(settings)) - language.content)
+    language, tokenizer = languages.languages()[code], Tokenizer(settings)
+    return frozenset(_tokens(language.function_words, tokenizer) - _tokens(language.content, tokenizer))
 
 
 def _tokens(entries: Iterable[str], tokenizer: Tokenizer) -> set[str]:

@@ -22,7 +22,7 @@ PHRASE_JOINER = "_"
 
 _SLICE = 2**17  # bytes rewritten at a time, which bounds the memory that it takes
 _NOT_PLAIN = re.compile(rb"[^a-zA-Z0-9\n](?<![a-zA-Z0-9]'(?=s\n))")  # a piece without this is a word already
-_MAY_NEED_CLEANING = re.compile(rb"[<&@\r]|[.:]\S")
+_MAY_NEED_CLEANING = re.compile(rb"[<&@\r]|[.:]\S|M[!-`]")
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]--\N{ZERO WIDTH SPACE}]")
 _TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
@@ -83,7 +83,7 @@ class Tokenizer:
     def mend(self, text: bytes) -> bytes:
         """Apply the rules of `prose`. A pattern decides for itself what to take of links and abbreviations."""
         joined = prose.join_broken_words(text.decode())
-        return (joined if self._pattern else prose.tie_abbreviations(prose.drop_links(joined))).encode()
+        return (joined if self._pattern else prose.tie_abbreviations(prose.drop_links_and_attachments(joined))).encode()
 
     def split(self, pieces: bytes) -> bytes:
         """Pieces, each ended by a newline, as lines of their words, with spaces between those."""

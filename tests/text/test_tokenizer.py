@@ -1,3 +1,4 @@
+import binascii
 import unicodedata
 
 import pytest
@@ -14,7 +15,9 @@ from embedtool.text.tokenizer import Tokenizer
 
 TRICKY = "aZ09 \t\n'’__-.İıΣσßé\u0301\u0323\u00a0\u00ad\u200b\u2028\u0085\x1c中文ーกั้कि्™½ﬁ，😀"
 TEXTS = st.text(st.sampled_from(TRICKY) | st.characters(codec="utf-8"), max_size=60)
+UUENCODED = binascii.b2a_uu(bytes(range(45)), backtick=True).decode()
 SCRAPS = [
+    UUENCODED,
     *["<p>", "</p>", "<b>", "</b>", "<br>", "<script>", "</script>", "<int>", "<", ">", "<!--", "-->", "<a href='x'>"],
     *[
         "&amp;",
@@ -144,6 +147,7 @@ def test_words(text, expected):
         ("<item><Head>one</Head><o:p>two</o:p><![CDATA[<i>three</i>]]></item>", "one two three"),
         ("AT&amp;T R&D &amp;amp; don&#39;t&nbsp;go &notes; &#x41;", "at t r d don't go notes a"),
         ("<td nowrap>a</td><hr noshade>b<a title='x > y'>c</a><script/>d<?php e ?>", "a bc d"),
+        (f"begin {UUENCODED} MS-DOS", "begin ms dos"),
         ("&lt;p&gt;escaped&lt;/p&gt;", "escaped"),
         ("<code>&lt;b&gt;quoted&lt;/b&gt;</code>", "b quoted b"),
     ],
