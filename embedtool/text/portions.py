@@ -159,12 +159,3 @@ def _line_ends(source: Source, span: slice) -> tuple[int, int]:
             if end := text.rfind(b"\n", 0, length) + 1:
                 stop, lines = start + end, lines + count_lines(text[:end])
     return stop, lines
-
-
-def portions(engine: Engine, sources: list[Source], reading: Reading) -> list[list[Source]]:
-    if not engine.space.shared:
-        return [sources]
-    _require_shared(sources)
-    sizes = [source.size for source in sources]
-    share = sum(filter(None, sizes)) // (_PORTIONS_PER_WORKER * engine.workers)
-    return list(_portions(engine, sources, sizes, reading, min(max(share, _SMALLEST_PORTION), _LARGEST_PORTION)))
