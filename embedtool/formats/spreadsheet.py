@@ -13,6 +13,7 @@ from embedtool.formats.vectors import Vectors, check_size
 from embedtool.runtime.engine import Engine
 from embedtool.text import tables
 from embedtool.text.decoding import Chunk, Faults
+from embedtool.text.fields import find
 
 # Labels that already have apostrophes before the sign get one more, so that the guard can be taken off again.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -44,7 +45,7 @@ def read(file: TextFile) -> Iterator[Vectors]:
     """Commas, semicolons or tabs may part the cells. With semicolons, numbers may have decimal commas."""
     lines = file.lines()
     top = list(itertools.islice(lines, tables.TOP_LINES))
-    dialect = tables.sniff(top, quotes="enclose")
+    dialect = tables.sniff(top, ["word"], quotes="enclose")
     records = _filled(tables.rows(itertools.chain(top, lines), dialect, file.name, Faults()))
     if not (first := next(records, None)):
         return
@@ -54,6 +55,10 @@ def read(file: TextFile) -> Iterator[Vectors]:
     check_size(file.name, 0, dimensions)
     if not _is_header(first[1]):
         records = itertools.chain([first], records)
+    elif named := find("word", first[1]):
+        at, skipped = named[0], int(not first[1][0].strip())  # R and pandas leave their row numbers unnamed
+        records = ((line, [*cells[at : at + 1], *cells[skipped:at], *cells[at + 1 :]]) for line, cells in records)
+        dimensions -= skipped
     while batch := list(itertools.islice(records, _BLOCK_CELLS // (dimensions + 1))):
         values = _numbers(batch, file.name, dimensions, decimal_comma=dialect.delimiter == ";")
         yield Vectors([_label(cells[0].strip(" \t")) for _, cells in batch], values)

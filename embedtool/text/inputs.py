@@ -88,7 +88,11 @@ class Source:
         """The bytes to read, unless this is a pipe."""
         if self.stop is not None:
             return self.stop - self.start
-        return self.path.stat().st_size if self.path and self.path.is_file() else None
+        try:
+            status = self.path.stat() if self.path else None
+        except OSError:  # opening it will say what is wrong
+            return 0
+        return status.st_size if status and stat.S_ISREG(status.st_mode) else None
 
 
 def short_name(argument: str) -> str:

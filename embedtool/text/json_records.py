@@ -120,11 +120,13 @@ def _paths(record: dict[str, object], above: Path) -> Iterator[Path]:
 
 def _values(objects: Objects, paths: list[Path], wanted: Wanted, place: str, faults: Faults) -> Iterator[Row]:
     required = range(len(paths)) if wanted.is_text else [len(paths) - 1] if wanted.id_name else []
+    keys = [".".join(path) for path in paths]
     for number, record in objects:
-        values = [record.get(path[0], _ABSENT) if len(path) == 1 else _follow(record, path) for path in paths]
+        values = list(map(record.get, keys))
         try:
             "".join(values)  # type: ignore[arg-type]  # the quickest test that all are strings
         except TypeError:
+            values = [_follow(record, path) for path in paths]
             if problem := _unusable(values, paths, required, len(wanted.names)):
                 faults.bad_record(f"{place} {number}", problem)
                 continue

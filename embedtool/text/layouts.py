@@ -55,7 +55,8 @@ def open_source(source: Source, reading: Reading, faults: Faults, *, has_fields:
     if not is_text and json_records.BEGINNING.match(start):
         return Opened(source, "json", chunks, head)
     if has_fields and start and (reading.input_format or source.in_folder):
-        raise UsageError(f"{source.name} is plain text, which has no fields; choose files with --include")
+        cure = "choose files with --include, or name their --input-format"
+        raise UsageError(f"{source.name} is plain text, which has no fields; {cure}")
     if not has_fields and not is_text and source.size is None and (header := _evident_header(start)):
         if not reading.if_records:
             raise UsageError(f"{source.name} is a table, with the columns {header}; {_TABLE_CURE}")

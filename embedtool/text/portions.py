@@ -27,6 +27,7 @@ _PORTIONS_PER_WORKER = 4  # so that workers finish at about the same time
 _SMALLEST_PORTION, _LARGEST_PORTION = 2**16, 2**26  # on a cluster, where each task costs a round trip
 _DECOMPRESSOR_BYTES = 2**24  # xz takes 9 MB at its default level
 _EXPANSION = 3  # of compressed text, roughly
+_SMALL_FILE = 2**14  # reading smaller ones is mostly Python, so threads that shared them would fight over the GIL
 _SCAN = 2**18
 _OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
 
@@ -92,7 +93,7 @@ def _side_by_side(
                 queue.append(running[-1])
         elif not queues:
             return
-        if running and (len(running) > engine.workers or not reads):
+        if running and (len(running) >= tasks_under_way(engine.workers) or not reads):
             engine.wait(running.popleft())
         while queues and queues[0] and queues[0][0] not in running:
             if future := queues[0].popleft():
@@ -113,7 +114,9 @@ def _portions(
             group, held = [], 0
             continue
         group.append(source)
-        if (held := held + (length or 0)) >= size:
+        if (length or 0) >= _SMALL_FILE or engine.space.shared:
+            held += length or 0
+        if held >= size:
             yield group
             group, held = [], 0
     if group:

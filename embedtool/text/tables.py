@@ -12,14 +12,12 @@ from typing import NamedTuple
 from embedtool.settings.limits import MAX_RECORD_CHARACTERS
 from embedtool.text import fields
 from embedtool.text.decoding import Faults
+from embedtool.text.stray_quotes import StrayQuotes
 
 DELIMITERS = "\t;,|"  # on a tie the earlier wins, since commas also come in prose and in numbers
 NO_DELIMITER = "\N{INFORMATION SEPARATOR ONE}"
 TOP_LINES = 20  # in which to look for the header, below any title
 _DECLARATION = re.compile(r'"?sep=([^"\s]|\t)"?\n?', re.IGNORECASE)  # Excel's way to name the delimiter
-_PROSE_DELIMITER = re.compile(r"[,;|] |\d,\d{3}\b")
-_DIGITS = re.compile(r"\d+")
-_TELLING_DELIMITERS = 3  # prose hardly ever has this many, each without a space, just where rows would
 
 
 def _own_csv_parser() -> ModuleType:
@@ -101,16 +99,16 @@ def rows(lines: Iterable[str], dialect: Dialect, name: str, faults: Faults) -> I
     lines = itertools.islice(lines, dialect.above, None)
     line, again = dialect.above + 1, list[str]()
     taken: list[str] = []  # the lines of the row at hand
-    known: set[str] = set()  # the cells of the first rows
+    strays = StrayQuotes(dialect.delimiter)
     while True:
         try:
             for row in dialect.parse(_noted(itertools.chain(again, lines), taken), strict=True):
-                if len(taken) > 1 and not dialect.quotes and _swallows_rows(taken, dialect.delimiter, known):
+                if len(taken) > 1 and not dialect.quotes and strays.swallow_rows(taken):
                     problem = f"a quote seems to swallow the rows up to line {line + len(taken) - 1}"
                     cure = "give --quotes text if quotes are just text, or --quotes enclose if this is one field"
                     break
                 if line <= TOP_LINES:
-                    known.update(row)
+                    strays.known_cells.update(row)
                 if len(row) > 1 or (row and not row[0].isspace()):
                     yield line, row
                 line += len(taken)
@@ -134,22 +132,3 @@ def _noted(lines: Iterable[str], taken: list[str]) -> Iterator[str]:
     for line in lines:
         taken.append(line)
         yield line
-
-
-def _swallows_rows(lines: list[str], delimiter: str, known: set[str]) -> bool:
-    """Whether the lines of one row are more like rows of their own, with a stray quote in the first and in the last."""
-    if delimiter not in lines[-1] or delimiter == NO_DELIMITER:
-        return False
-    head, *others = [line.rstrip("\n").split(delimiter) for line in lines if line.strip()]
-    if any(len(cells) != len(head) or not cells[0].strip() or cells[-1] == '"' for cells in others):
-        return False
-    pairs = [pair for cells in others for pair in zip(head, cells, strict=True) if '"' not in pair[0]]
-    if delimiter != "\t" and any(map(_PROSE_DELIMITER.search, lines[1:])) and not _PROSE_DELIMITER.search(lines[0]):
-        return False
-    numbered = [(own, cell) for own, cell in pairs if _DIGITS.search(own)]
-    if any(_DIGITS.sub("0", own) == _DIGITS.sub("0", cell) for own, cell in numbered):
-        return True
-    if numbered and not any(_DIGITS.search(cell) for _, cell in numbered):
-        return False
-    repeated = any(cell and (cell == own or cell in known) for own, cell in pairs)
-    return repeated or delimiter == "\t" or len(others) * (len(head) - 1) >= _TELLING_DELIMITERS

@@ -31,6 +31,20 @@ def as_json_lines(documents: list[str], stem: Path) -> Command:
     return (path, "--text-field", "text", "--id-field", "id")
 
 
+def as_json_array(documents: list[str], stem: Path) -> Command:
+    path = stem.with_suffix(".json")
+    path.write_text(json.dumps([{"id": number, "text": text} for number, text in enumerate(documents)]))
+    return (path, "--text-field", "text", "--id-field", "id")
+
+
+def as_parquet(documents: list[str], stem: Path) -> Command:
+    import pyarrow
+    from pyarrow.parquet import write_table
+
+    write_table(pyarrow.table({"id": range(len(documents)), "text": documents}), path := stem.with_suffix(".parquet"))
+    return (path, "--text-field", "text", "--id-field", "id")
+
+
 def as_files(documents: list[str], folder: Path) -> Command:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
@@ -41,4 +55,11 @@ def as_files(documents: list[str], folder: Path) -> Command:
     return (folder, "--document", "line")
 
 
-CONTAINERS = {"gzip": as_gzip, "CSV": as_csv, "JSON Lines": as_json_lines, f"up to {FILES:,} files": as_files}
+CONTAINERS = {
+    "gzip": as_gzip,
+    "CSV": as_csv,
+    "JSON Lines": as_json_lines,
+    "a JSON array": as_json_array,
+    "Parquet": as_parquet,
+    f"up to {FILES:,} files": as_files,
+}

@@ -124,6 +124,7 @@ def test_spaces_and_repeats_as_in_the_published_glove_files(cli):
         ("glove", "1 2\né 1.5 -2\n<unk> 3 4\n"),
         ("glove", "\n é\t+1.5  -2E0\r\r<unk>\t3.\t.4e1"),
         ("csv", ",0,1\né,1.5,-2\n<unk>,3,4\n"),
+        ("csv", 'Vectors\n"","x","word","y"\n"1",1.5,"é",-2\n"2",3,"<unk>",4\n'),
         ("csv", "é , 1.5, -2\n<unk>, 3, 4"),
         ("csv", '\ufeffword;x;y\r\n"é";1,5;-2\r\n;;\r\n<unk>;"3";4\r\n'),
         ("csv", "sep=\t\nword\tx\ty\t\né\t1.5\t-2\t\n<unk>\t3\t4\t\n"),

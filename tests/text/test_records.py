@@ -192,6 +192,26 @@ def test_a_field_of_several_lines_is_no_stray_quote(text):
     assert read(write("a.csv", f'id,text\n1,"{text}"\n'), **FIELDS) == [("1", " ".join(text.split()))]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id;text\n1;"Hello, he said\n2;yes, it is 5"\n',
+        'id,name,text\n1,"Doe, A","Hello\n2,100,it is 5"\n',
+        'id\ttext\n1\t"Hello\n' + "2\ta\n" * 5 + 'ragged\n\t\n3\tit is 5"\n',
+    ],
+)
+def test_stray_quotes_are_seen_among_other_oddities(content):
+    with pytest.raises(EmbedtoolError, match="line 2: a quote seems to swallow"):
+        read(write("a.csv", content), **FIELDS)
+
+
+def test_a_writer_that_has_quoted_a_line_break_is_trusted_more():
+    write("a.csv", 'text,id\n"so, then\nwell",0\n"a\nb",1\n"route,66\nwest",2\n')
+    assert read("a.csv", **FIELDS) == [("0", "so, then well"), ("1", "a b"), ("2", "route,66 west")]
+    with pytest.raises(EmbedtoolError, match="line 4: a quote seems to swallow"):
+        read(write("a.csv", 'id,text\nd08,"a\nb"\nd09,"Hello\nd10,it is 5"\n'), **FIELDS)
+
+
 def test_skipping_drops_only_the_record_with_the_unclosed_quote():
     skipped = Counter()
     write("a.csv", 'id,text\n1,"unclosed\n2,b\n\n3,"c\nd"\n4,"unclosed\n5,e\n6,f\n')
