@@ -36,6 +36,7 @@ _ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (12, 50)  # a small corpus gai
 _FIRST_BIAS_STEP = 0.3  # a bias reaches ln X within a few visits
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
 _LARGEST_VALUE = 1e12  # sums of squares stay finite in float32
+_BLEND = spelling.Blend(least=0.3, rare_count=15)  # the most that leaves common words' neighbours about meaning
 _CENTER = GloveModel.center_vectors, GloveModel.center_biases
 _CONTEXT = GloveModel.context_vectors, GloveModel.context_biases
 
@@ -141,7 +142,7 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
             sink.save(stored_biases.file, side.collect(scalars[..., BIAS]))
             both += vectors
         half_whiten(self.engine, both, self.data.counts.row_sums)
-        summary = spelling.save_word_vectors(self.engine, self.data, self.settings, both, sink)
+        summary = spelling.save_word_vectors(self.engine, self.data, self.settings, both, _BLEND, sink)
         return summary | {"dimensions": self.settings.dim}
 
 

@@ -22,6 +22,7 @@ from embedtool.settings.base import Record
 log = logging.getLogger(__name__)
 
 RANK_TOLERANCE = 1e-5  # singular values below this share of the largest count as zero
+_BLEND = spelling.Blend(least=0.35, rare_count=80)  # more than for GloVe, since PPMI overrates chance meetings
 _SMALL_SIDE = 600  # up to here LAPACK is quicker than iterating
 
 
@@ -51,7 +52,7 @@ class LsaTrainer(Trainer[LsaSettings]):
         else:  # words are the rows here, and columns are their contexts
             vectors = self.engine.space.array((counts.matrix.rows, dim))
             matrix.multiply(terms, values ** (power - 1), vectors)
-            summary = spelling.save_word_vectors(self.engine, self.data, self.settings, vectors, sink)
+            summary = spelling.save_word_vectors(self.engine, self.data, self.settings, vectors, _BLEND, sink)
         explained = min(float(squares.sum() / matrix.squared_norm), 1.0)
         log.info("%d dimensions explain %.1f%% of the matrix", dim, 100 * explained)
         return summary | {"dimensions": dim, "explained": round(explained, 6), "squared_norm": matrix.squared_norm}

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,21 @@ _BYTES_PER_EXAMPLE = 300  # in each copy of the features: about 25 n-grams, and 
 _WORDS_PER_TASK = 2048
 _TRUSTED_COUNT = 5  # an example of count n weighs n / (n + this)
 
-# Spelling's share of a word of count n is LEAST + (1 - LEAST) RARE / (n + RARE). More of it helps with inflections,
-# and turns a common word's neighbours into its look-alikes.
-_LEAST_SHARE, _RARE_COUNT = 0.3, 15
-# Held-out correlations between which that share rises from nothing to the whole. English gives 0.3.
-_USELESS, _USEFUL = 0.05, 0.2
+# Held-out correlations between which that share rises from nothing to the whole. Languages give 0.2 to 0.5.
+_USELESS, _USEFUL = 0.05, 0.15
+
+
+class Blend(NamedTuple):
+    """Spelling's share of a word of count n is least + (1 - least) rare_count / (n + rare_count).
+
+    More of it helps with rare words and inflections, and turns a common word's neighbours into its look-alikes.
+    """
+
+    least: float
+    rare_count: float
+
+    def shares(self, counts: np.ndarray) -> np.ndarray:
+        return self.least + (1 - self.least) * self.rare_count / (counts + self.rare_count)
 
 
 def memory_needed(words: int, dim: int, settings: SpellingSettings) -> int:
@@ -44,7 +55,7 @@ def _most_ngrams(examples: int, dim: int) -> int:
 
 
 def save_word_vectors(
-    engine: Engine, data: TrainingSet, settings: SpellingSettings, vectors: np.ndarray, sink: Sink
+    engine: Engine, data: TrainingSet, settings: SpellingSettings, vectors: np.ndarray, blend: Blend, sink: Sink
 ) -> Record:
     """Save the map and the blended vectors, and return figures for the manifest."""
     words, lengths = data.words, np.linalg.norm(vectors, axis=1)
@@ -64,7 +75,7 @@ def save_word_vectors(
     if not strength:
         log.info("spelling says nothing about these words' vectors, so it is not blended into them")
 
-    shares = strength * (_LEAST_SHARE + (1 - _LEAST_SHARE) * _RARE_COUNT / (counts + _RARE_COUNT))
+    shares = strength * blend.shares(counts)
     usual_length = np.median(lengths[examples])
     shared = engine.space.share_all(spelling), usual_length
     vectors, blended = engine.space.share(vectors), sink.create(FittedModel.word_vectors.file, vectors.shape)
