@@ -1,4 +1,4 @@
-"""CSV: a header, then a label and its numbers on each line."""
+"""Reading CSV: a header, then a label and its numbers on each line."""
 
 import itertools
 import re
@@ -6,35 +6,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from embedtool.errors import printable
-from embedtool.formats import printing
 from embedtool.formats.scanning import Fields, TextFile, excerpt, fault
 from embedtool.formats.vectors import Vectors, check_size
-from embedtool.runtime.engine import Engine
 from embedtool.text import tables
 from embedtool.text.decoding import Chunk, Faults
 from embedtool.text.fields import find
 
 # Labels that already have apostrophes before the sign get one more, so that the guard can be taken off again.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_NEEDS_QUOTES = re.compile(r'[",;]|^\s|\s$')
 _BLOCK_CELLS = 2**15
 
 Record = tuple[int, list[str]]  # its line and cells
-
-
-def write(engine: Engine, table: printing.Table) -> Iterator[bytes]:
-    columns = (f"{table.column}_{number}" for number in range(table.vectors.shape[1]))
-    yield ",".join([table.heading, *columns]).encode() + b"\n"
-    yield from printing.labelled_lines(engine, map(_cell, table.labels), table.vectors, ",")
-
-
-def _cell(label: str) -> str:
-    """A label that stays text: in one cell, on one line, and never a formula."""
-    text = printable(label)
-    if FORMULA.match(text):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def _label(cell: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import replace
 
 from embedtool.errors import EmbedtoolError
 from embedtool.formats.scanning import ENCODING_CURE, excerpt
@@ -72,13 +72,13 @@ def suitable_tokens(words: list[str], chosen: Tokens) -> Tokens:
     if "tokenizer" in chosen.given:
         return chosen
     sample = words[:: -(-len(words) // _SAMPLE)]
-    values: dict[str, Any] = {name: getattr(chosen, name) for name in chosen.given}
-    if "keep_case" not in values and sum(word != word.lower() for word in sample) > _CASED_SHARE * len(sample):
-        values["keep_case"] = True
-    tokenizer = Tokenizer(Tokens.of(values))
+    # Not prose, which would change words that other tools keep, such as those with an elided article.
+    tokens, guess = replace(chosen, tokenizer="words"), None
+    if "keep_case" not in chosen.given and sum(word != word.lower() for word in sample) > _CASED_SHARE * len(sample):
+        tokens, guess = replace(tokens, keep_case=True), "--keep-case"
+    tokenizer = Tokenizer(tokens)
     if not chosen.given and sum(tokenizer.tokens(word) == [word] for word in sample) < len(sample) / 2:
-        values = {"tokenizer": "whitespace"}
-    if values.keys() - chosen.given:
-        option = "--tokenizer whitespace" if "tokenizer" in values else "--keep-case"
-        log.info("queries will be read with %s, to suit these words; --tokenizer overrides this", option)
-    return Tokens.of(values)
+        tokens, guess = replace(chosen, tokenizer="whitespace"), "--tokenizer whitespace"
+    if guess:
+        log.info("queries will be read with %s, to suit these words; --tokenizer overrides this", guess)
+    return tokens

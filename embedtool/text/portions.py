@@ -25,7 +25,8 @@ _UNKNOWN_BATCH = 2**22  # for a pipe
 _BATCH_GROWTH = 8  # a task's buffers, as a multiple of its text
 _PORTIONS_PER_WORKER = 4  # so that workers finish at about the same time
 _SMALLEST_PORTION, _LARGEST_PORTION = 2**16, 2**26  # on a cluster, where each task costs a round trip
-_DECOMPRESSOR_BYTES = 2**24  # xz takes 9 MB at its default level
+_OPEN_FILE_BYTES = 2**25  # of the tasks' memory for each file being read: xz takes 9 MB, and Parquet about twice that
+_PYARROW_BYTES = 80 * 2**20  # its code and its pool of memory
 _EXPANSION = 3  # of compressed text, roughly
 _SMALL_FILE = 2**14  # reading smaller ones is mostly Python, so threads that shared them would fight over the GIL
 _SCAN = 2**18
@@ -50,6 +51,8 @@ def map_batches(
         _require_shared(sources)
         portion = min(max(share, _SMALLEST_PORTION), _LARGEST_PORTION)
         return engine.map_read(read, task, _portions(engine, sources, sizes, reading, portion))
+    if any(layouts.named_layout(source, reading) == "parquet" for source in sources):
+        engine.space.reserve(_PYARROW_BYTES, "reading Parquet")
     if None in sizes:  # a pipe can block a thread for ever, and an iterable may be tied to the caller's
         return engine.map(task, zip(read(sources)))
     return _side_by_side(engine, task, map(read, _portions(engine, sources, sizes, reading, size)))
@@ -73,7 +76,7 @@ def _side_by_side(
     engine: Engine, task: Callable[[Batch], Result], portions: Iterator[Iterator[Batch]]
 ) -> Iterator[Result]:
     """Reading a portion's next batch is a task too, so several files decompress while other threads take their text."""
-    most_open = max(min(engine.workers, engine.workers * engine.space.task_bytes // _DECOMPRESSOR_BYTES), 1)
+    most_open = max(min(engine.workers, engine.workers * engine.space.task_bytes // _OPEN_FILE_BYTES), 1)
     reads: deque[tuple[Future[Batch | None], Iterator[Batch], deque[Future[Result] | None]]] = deque()
     queues: deque[deque[Future[Result] | None]] = deque()  # each portion's results, and None after the last
     running: deque[Future[Result]] = deque()

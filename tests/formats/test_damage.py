@@ -140,7 +140,7 @@ def test_a_cut_or_empty_word_can_be_passed_over(cli, format_name, content):
 @pytest.mark.parametrize("content", [b'"V1" "V2"\n"a" 1 0\n"b c" 3 4\n', b'"1" "a" 1 0\n"2" "b c" 3 4\n'])
 def test_quotes_that_r_wrote_stay_out_of_words(cli, content):
     attempt(cli, "glove", content, status=0)
-    assert Folder("out").words == ["a", "b c"]
+    assert Folder("out").words == ["a", "b c"] and Folder("out").manifest.settings["tokenizer"] == "words"
 
 
 def test_a_header_does_not_shift_the_words(cli):

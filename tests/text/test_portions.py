@@ -21,7 +21,7 @@ TEXTS = st.lists(st.sampled_from(["a", "é b", "long " * 9, "\n", "\r", "\r\n", 
 
 def in_tasks(*paths, workers=3, size=16, shared=False, **options):
     """The documents, from batches of about `size` bytes."""
-    with Engine(workers, SimpleNamespace(shared=shared, task_bytes=2**24)) as engine:
+    with Engine(workers, SimpleNamespace(shared=shared, task_bytes=2**26)) as engine:
         sources = find_sources(list(map(str, paths)))
         with patch.multiple(portions, _SMALLEST_BATCH=size, _LARGEST_BATCH=size, _SCAN=5):
             return documents(portions.map_batches(engine, lambda batch: batch, sources, Reading.of(options)))
