@@ -13,7 +13,6 @@ from embedtool.jobs.inputs import Inputs
 from embedtool.runtime.matrix import Matrix, has_fractions
 from embedtool.settings.base import Options
 from embedtool.settings.limits import MAX_DOCUMENTS, MAX_VOCABULARY
-from embedtool.settings.running import Resources
 from embedtool.settings.tokens import Tokens
 from embedtool.store.folder import Folder
 from embedtool.text.in_memory import from_texts
@@ -29,7 +28,7 @@ def counts_of_matrix(
     matrix = _copied(sparse)
     vocabulary = _vocabulary(words, matrix.columns)
     settings, summary = suitable_tokens(vocabulary, options[Tokens]).recorded(), {"words": matrix.columns}
-    with run.start("counts", Inputs(texts=from_texts([], name=_NAME)), run.UNSAVED, options[Resources]) as job:
+    with run.start("counts", Inputs(texts=from_texts([], name=_NAME)), run.UNSAVED, options) as job:
         draft = job.draft()
         draft.save_lines("vocab.txt", vocabulary)
         draft.save_matrix(kind, matrix)

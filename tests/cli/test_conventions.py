@@ -29,10 +29,10 @@ def test_every_command_has_an_example_and_the_shared_options(cli, name):
     assert "x<=" not in shown and "x>=" not in shown
 
 
-def test_a_command_that_needs_no_resources_accepts_them_and_says_so(cli, planted):
+def test_a_command_that_needs_no_resources_accepts_them_but_does_not_list_them(cli, planted):
     question = ["topics", planted / "planted.lda"]
     assert cli(*question, "--threads", 1, "--memory", "1G").out == cli(*question).out
-    assert "without effect here: --threads" in cli("topics", "--help").out
+    assert "--threads" not in cli("topics", "--help").out
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_commands_chain(cli):
 
 def test_a_text_option_must_agree_with_a_counts_folder(cli, planted):
     assert "--stem" in cli("train-lsa", planted / "planted.counts", "--stem", "english", status=2).err
-    cli("train-lsa", planted / "planted.counts", "--tokenizer", "words", "--dim", 2)
+    cli("train-lsa", planted / "planted.counts", "--tokenizer", "prose", "--dim", 2)
 
 
 def test_a_pipe_and_json_hold_the_same_table(cli, planted):
