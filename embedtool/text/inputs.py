@@ -135,8 +135,16 @@ def find_sources(arguments: Sequence[str], include: str | None = None, head: byt
         if argument in folders:
             sources += _folder(argument, path, "".join(part + "/" for part in name.parts), include)
         else:
-            sources.append(Source(path, _portable(name.as_posix())))
+            sources.append(Source(path, _portable(name.as_posix()), stamp=_stamp(path)))
     return sources
+
+
+def _stamp(path: Path) -> Stamp | None:
+    """A named file is stamped at once, since it is opened several times before it is read."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return Stamp.of(file)
 
 
 def _folder(argument: str, place: Path, prefix: str, include: str | None) -> list[Source]:

@@ -142,7 +142,7 @@ def can_be_cut(source: Source, reading: Reading) -> bool:
 def _stretches(engine: Engine, source: Source, size: int) -> Iterator[Source]:
     """Ids need the number of each stretch's first line. Lines are counted just ahead, so the disk is read only once."""
     with open_file(source) as file:
-        source = replace(source, stamp=Stamp.of(file))
+        source = replace(source, stamp=source.stamp or Stamp.of(file))
     assert source.stamp
     start, first_line = 0, 1
     for stop, lines in engine.map(_line_ends, ((source, span) for span in spans(source.stamp.size, size))):

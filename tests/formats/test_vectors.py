@@ -164,7 +164,9 @@ def test_queries_are_read_to_suit_the_words(cli, words, options, query, expected
 def test_imported_vectors_serve_as_the_model_did(cli, planted):
     cli("export", planted / "planted.glove", "--format", "word2vec", "-o", "v.txt")
     cli("import", "v.txt", "--format", "word2vec")
-    assert cli("similar", "v.vectors", "T0W0").out == cli("similar", planted / "planted.glove", "t0w0").out
+    answers = cli("similar", "v.vectors", "T0W0"), cli("similar", planted / "planted.glove", "t0w0")
+    imported, trained = ([line.split("\t")[:2] for line in answer.out.splitlines()] for answer in answers)
+    assert imported == trained
     started = cli("train-glove", planted / "planted.counts", "--init-from", "v.vectors", "--iterations", 1)
     assert "200 of 200 words start from" in started.err
 

@@ -86,6 +86,13 @@ def test_a_file_that_changes_while_it_is_read_is_refused(content):
         list(reading)
 
 
+def test_a_file_cut_after_it_was_found_is_refused():
+    reading = batches(write("a.txt", "one\ntwo\n"))
+    write("a.txt", "one\n")
+    with pytest.raises(EmbedtoolError, match=r"a.txt was cut"):
+        list(reading)
+
+
 def test_a_log_may_grow_while_it_is_read():
     first = next(reading := batches(path := write("a.txt", b"words\n" * 10**5), size=1))
     with path.open("ab") as file:

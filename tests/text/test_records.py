@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embedtool.errors import EmbedtoolError
-from embedtool.text import decoding
+from embedtool.settings.reading import Reading
+from embedtool.text import decoding, fields, reader
 from embedtool.text.inputs import Source
 from tests.support import write
 from tests.text.reading import read
@@ -241,3 +242,11 @@ def test_a_table_on_a_pipe_is_not_read_as_text(monkeypatch):
         read(piped(monkeypatch, "id,text\n1,a b\n2,c\n"))
     for text in ["Well, yes\nNo, not 3\n", "cat,dog\neel,fox\n", "{a brace} begins\nthis\n"]:
         assert len(read(piped(monkeypatch, text))) == 2
+
+
+@pytest.mark.parametrize("content", ['{"id": 1, "text": "a b", "n": 2}\n', "id,text,n\n1,a b,2\n"])
+def test_records_on_a_pipe_are_read_with_the_fields_of_training(monkeypatch, content):
+    sources = [piped(monkeypatch, content)]
+    reading = fields.as_in_training(Reading(), sources, FIELDS)
+    assert list(reader.documents(sources, reading)) == [("1", b"a b")]
+    assert list(reader.documents([piped(monkeypatch, "a b\n")], reading)) == [("stdin:1", b"a b")]
