@@ -17,7 +17,7 @@ _STEPS = 10  # of Minka's iteration; the next update carries on from there
 # The first alpha sums to half a document's mean length, up to a limit, and no topic's is large.
 # Broad mixes let random topics form. Clusters have formed, and broad mixes would only blur them.
 _ALPHA_SUM_PER_TOKEN, _LARGEST_ALPHA = 0.5, 0.5
-_LARGEST_ALPHA_SUM, _LARGEST_RANDOM_ALPHA_SUM = 5.0, 50.0
+_LARGEST_ALPHA_SUM, _LARGEST_RANDOM_ALPHA_SUM = 1.0, 50.0
 _LEAST_PRIOR, _MOST_PRIOR = 1e-5, 1e3
 _log_gamma = np.vectorize(math.lgamma, [float])  # SciPy's takes longer to import than these few values take
 
