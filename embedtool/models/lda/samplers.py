@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from embedtool.kernels.lanes import WIDTH, chunks_of, padded
-from embedtool.models.lda import gibbs_dense, gibbs_sparse
+from embedtool.models.lda import gibbs_dense, gibbs_sparse, topic_lists
 from embedtool.models.tiling import Order, Side
 from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
@@ -43,8 +43,8 @@ class Sparse:
     """Lists of the topics that each document and word has."""
 
     order: Order = "columns"
-    enter = staticmethod(gibbs_sparse.enter)
-    add_counts = staticmethod(gibbs_sparse.add_counts)
+    enter = staticmethod(topic_lists.enter)
+    add_counts = staticmethod(topic_lists.add_counts)
 
     def __init__(self, topics: int) -> None:
         self.width = padded(topics)
@@ -58,11 +58,11 @@ class Sparse:
         return table
 
     def sample(self, *arguments: Any) -> None:
-        gibbs_sparse.sample(*arguments, zeros(self.width, np.int32), zeros((2, self.width)))  # type: ignore[call-arg]
+        gibbs_sparse.sample(*arguments, zeros(self.width, np.int32), zeros((3, self.width)))  # type: ignore[call-arg]
 
     def counts(self, table: np.ndarray, size: int, positions: np.ndarray) -> Matrix:
         listed = _room(len(positions), self.width)
-        gibbs_sparse.list_counts(table, size, positions, *listed.arrays)
+        topic_lists.list_counts(table, size, positions, *listed.arrays)
         return listed.compact()
 
 
