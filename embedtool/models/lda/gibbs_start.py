@@ -4,15 +4,17 @@ import numpy as np
 
 from embedtool.kernels.random import below, uniform
 from embedtool.kernels.tiles import slots_of
-from embedtool.kernels.types import Floats3, Ints, Longs, Places, Seed, ShortsOut
+from embedtool.kernels.types import Floats3, Ints, Ints2, Longs, Places, Seed, ShortsOut
 from embedtool.runtime.compiler import kernel
 
 
 @kernel
-def from_clusters(topics: ShortsOut, places: Places, clusters: Ints) -> None:
-    """Each token takes its document's cluster."""
-    for token in range(len(places)):
-        topics[token] = clusters[slots_of(places[token])[0]]
+def from_clusters(topics: ShortsOut, places: Places, offsets: Longs, clusters: Ints, word_topics: Ints2) -> None:
+    """Each token takes its word's topic, or where that is -1 its document's cluster."""
+    for block in range(len(offsets) - 1):
+        for token in range(np.uint64(offsets[block]), np.uint64(offsets[block + 1])):
+            document, word = slots_of(places[token])
+            topics[token] = clusters[document] if word_topics[block, word] < 0 else word_topics[block, word]
 
 
 @kernel

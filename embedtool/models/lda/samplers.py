@@ -11,7 +11,7 @@ from embedtool.runtime.engine import Engine, Output
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
 
-_MOST_DENSE_TOPICS = 208
+_MOST_DENSE_TOPICS = 96  # where the two take the same time, on news and on encyclopaedia articles
 _TOKENS_PER_TOPIC_IN_FLIGHT = 500  # a topic has this many tokens for each one that is missing from the counts
 
 
@@ -48,7 +48,7 @@ class Sparse:
 
     def __init__(self, topics: int) -> None:
         self.width = padded(topics)
-        self.seconds_per_token = 5e-8 + 2e-11 * self.width
+        self.seconds_per_token = 2.5e-8 + 1e-11 * self.width
 
     def table(self, engine: Engine, side: Side, lengths: np.ndarray) -> np.ndarray:
         room = 2 * padded(np.minimum(side.arrange(lengths), self.width).astype(np.int64))

@@ -13,7 +13,9 @@ from embedtool.text.yaml_files import read_yaml
 log = logging.getLogger(__name__)
 
 _FORM = "name: [word, word]"
-_WHY_UNKNOWN = "not in the corpus, or left out by --min-count, --min-docs, --stopwords or --max-doc-share"
+_WHY_UNKNOWN = (
+    "not in the corpus, only in --phrases, or left out by --min-count, --min-docs, --stopwords or --max-doc-share"
+)
 
 
 def read_seeds(path: Path, topics: int) -> dict[str, list[str]]:

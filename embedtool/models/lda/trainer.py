@@ -11,7 +11,7 @@ from embedtool.errors import EmbedtoolError
 from embedtool.kernels.random import seeds
 from embedtool.linalg.selection import Selection
 from embedtool.models.iterative import Iterative, WarmStart
-from embedtool.models.lda import gibbs_start, samplers
+from embedtool.models.lda import background, gibbs_start, samplers
 from embedtool.models.lda.draw import topics_by_rank
 from embedtool.models.lda.fitted import DOC_TOPIC_COUNTS, WORD_TOPIC_COUNTS, LdaModel
 from embedtool.models.lda.phases import MOST_SWEEPS, Phases
@@ -129,8 +129,13 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
             blocks = zip(outputs, tiling.places, tiling.offsets, streams, strict=True)
             engine.run(gibbs_start.from_words, [(*block, cumulative, stream) for *block, stream in blocks])
         elif (clusters := self._start.clusters(engine, self._seed_words)) is not None:
+            word_topics, random = np.full(self._words, -1, np.int32), np.random.default_rng([self.settings.seed, 5])
+            if not self._start.anchoring:
+                word_topics = background.make_room(engine, self._counts, clusters, len(self._seeds), random)
             by_slot = tiling.rows.arrange(clusters.astype(np.int32))
-            engine.run(gibbs_start.from_clusters, zip(outputs, tiling.places, by_slot, strict=True))
+            word_topics = engine.space.share(tiling.columns.arrange(word_topics))
+            blocks = zip(outputs, tiling.places, tiling.offsets, by_slot, strict=True)
+            engine.run(gibbs_start.from_clusters, [(*block, word_topics) for block in blocks])
         else:
             engine.run(gibbs_start.at_random, [(out, count, seed) for out, seed in zip(outputs, streams, strict=True)])
         return assignments

@@ -31,7 +31,6 @@ _MOST_DIMENSIONS = 128
 _DAMPING = 0.25  # the power of a word's documents; 0 and 0.5 each fail on some kind of short text
 _ROUNDS = 3  # of the subspace iteration, with two products each; float32 can bear no more between orthonormalisations
 _NEGLIGIBLE = 1e-12  # of the largest squared length in a float32 basis: rounding error
-_HEAVIEST = 0.9  # a document weighs its length, up to this quantile, so that a few huge ones get no topics of their own
 _SHORT_TEXTS = 8, 32  # a document's mean tokens
 _TASK_ENTRIES, _TASK_WORDS = 2**16, 2**10
 
@@ -85,8 +84,9 @@ class Start:
             sample = list(engine.map(_weighted_rows, [(counts.matrix, rows[part], shared) for part in ranges]))
             terms = _rough_singular_vectors(engine.local, sample, self._dimensions, random)
             points = np.vstack(engine.local.run(_unit_vectors, [(part, terms) for part in sample]))
-            lengths = counts.row_sums[rows]
-            weights = np.minimum(lengths, np.quantile(lengths, _HEAVIEST))
+            weights = counts.row_sums[
+                rows
+            ]  # topics model tokens, so a thousand stubs need fewer than a thousand essays
             fixed = _seeded_centres(sample, points, seed_words)
             centres = kmeans.centres(engine.local, points, weights, self._settings.topics, fixed, random)
             model = shared, engine.space.share(terms), engine.space.share(centres)
