@@ -168,10 +168,6 @@ class FittedModel(Cached):
     def vectorizer(self) -> "Vectorizer":
         return self._vectorizer(self.folder.content("vocab.txt").tobytes())
 
-    @property
-    def lexicon(self) -> "Vectorizer":
-        return self.vectorizer
-
     def _vectorizer(self, words: bytes) -> "Vectorizer":
         from embedtool.counting.vectorizer import Vectorizer
 
