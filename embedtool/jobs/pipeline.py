@@ -48,7 +48,7 @@ class Pipeline:
                 raise UsageError(f"{folder.path} was made without --phrases; drop the option")
         elif words.vocab:
             frozen = _frozen_words(Path(words.vocab), tokens)
-        if tokens.stem and not tokens.stemmer_release:
+        if tokens.stem and not folder:
             tokens = replace(tokens, stemmer_release=installed_release())
         Tokenizer(tokens).tokens(""), codec_name(reading.encoding)  # these refuse bad values before any work
         return cls(reading, tokens, words, options[Window], frozen, pairs)

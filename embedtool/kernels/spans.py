@@ -1,13 +1,11 @@
 """Kernels on spans of bytes, such as the lines of a word list, which spare Python an object for each."""
 
-from typing import Any
-
 import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba import types
 
 from embedtool.kernels.bits import lowest_bit
-from embedtool.kernels.lanes import instruction, vector_at
+from embedtool.kernels.lanes import Builder, Value, instruction, vector_at
 from embedtool.kernels.tokens import UNKNOWN
 from embedtool.kernels.types import Bytes, BytesOut, IntsOut, Longs, LongsOut
 from embedtool.runtime.compiler import inline, kernel
@@ -20,7 +18,7 @@ _FNV_PRIME = 0x100000001B3
 
 
 @instruction(types.int64, None, types.int64, types.uint8)
-def _equal_bytes(builder: Any, data: Any, offset: Any, byte: Any) -> Any:
+def _equal_bytes(builder: Builder, data: Value, offset: Value, byte: Value) -> Value:
     """A bit for each of 64 bytes, set where the byte equals the given one."""
     values = builder.load(vector_at(builder, data, offset, _BLOCK), align=1)
     first = builder.insert_element(values.type(None), byte, ir.IntType(32)(0))

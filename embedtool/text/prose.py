@@ -15,6 +15,7 @@ _LINK_REST = r'(?-i:[^\s<>"\])\u0e00-\u109f\u2000-\U0010ffff]*)'
 _MAILBOX = r"[A-Za-z0-9_.+%\u00c0-\u052f-]"
 _LABEL = r"[a-z0-9-]++\."
 _DOMAINS = "com|org|edu|gov"  # not net, which is also ASP.NET and java.net
+_SIGN_OF_LINK = re.compile(rf"[/@]|www\.|\.(?:{_DOMAINS})")  # which is ten times quicker to look for
 _LINK = re.compile(
     rf"""(?:https?|s?ftps?|file|ssh|git|wss?|s3)://{_LINK_REST}
     | (?<!{_MAILBOX}) (?:mailto:)? {_MAILBOX}++ @ (?:[\w-]++\.)+ [a-z]{{2,}}
@@ -58,7 +59,8 @@ def _is_in_word(gap: regex.Match[str]) -> bool:
 
 
 def drop_links_and_attachments(text: str) -> str:
-    return _LINK.sub(" ", _UUENCODED_LINE.sub(" ", text))
+    lines = _UUENCODED_LINE.sub(" ", text).split("\n")
+    return "\n".join([_LINK.sub(" ", line) if _SIGN_OF_LINK.search(line.lower()) else line for line in lines])
 
 
 def tie_abbreviations(text: str) -> str:

@@ -21,6 +21,7 @@ from embedtool.text.stemming import Stemmer
 PHRASE_JOINER = "_"
 
 _SLICE = 2**17  # bytes rewritten at a time, which bounds the memory that it takes
+_FEW_MATCHES = 50
 _NOT_PLAIN = re.compile(rb"[^a-zA-Z0-9\n](?<![a-zA-Z0-9]'(?=s\n))")  # a piece without this is a word already
 _MAY_NEED_CLEANING = re.compile(rb"[<&@\r]|[.:]\S|M[!-`]")
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
@@ -107,11 +108,11 @@ class Tokenizer:
             return text
         for old, new in _RESPELLINGS.items():
             text = text.replace(old, new)
-        text = _INVISIBLE.sub("", text, concurrent=False)
-        text = _PILED_MARKS.sub(lambda marks: marks[0][:_MOST_MARKS], text, concurrent=False)
+        text = _replace_rare(_INVISIBLE, "", text)
+        text = _replace_rare(_PILED_MARKS, lambda marks: marks[0][:_MOST_MARKS], text)
         text = unicodedata.normalize("NFKD", text)
         if self.reads_prose:
-            text = _VOWEL_MARKS.sub("", text, concurrent=False).replace(
+            text = _replace_rare(_VOWEL_MARKS, "", text).replace(
                 "\N{ARABIC LETTER ALEF WASLA}", "\N{ARABIC LETTER ALEF}"
             )
             text = text if self._pattern else _ELISION.sub(" ", text, concurrent=False)
@@ -137,6 +138,12 @@ class Tokenizer:
 def as_document(text: str) -> bytes:
     """A text as the reader would give it: in UTF-8, with a carriage return for each line end."""
     return text.replace("\n", "\r").encode(errors="replace")
+
+
+def _replace_rare(pattern: regex.Pattern[str], new: str | Callable[[regex.Match[str]], str], text: str) -> str:
+    """Search without the GIL, unless matches prove common: each of them would have to queue for it."""
+    text, found = pattern.subn(new, text, count=_FEW_MATCHES, concurrent=True)
+    return text if found < _FEW_MATCHES else pattern.sub(new, text, concurrent=False)
 
 
 def _by_slices(rewrite: Callable[[str], str], lines: bytes) -> bytes:

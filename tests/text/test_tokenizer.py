@@ -195,6 +195,10 @@ def test_a_pile_of_marks_is_cut_before_it_is_sorted(marks):
     assert tokens(f"x{marks * 5000}y") == tokens(f"x{marks * 15}y") != tokens(f"x{marks * 14}y")
 
 
+def test_every_mark_is_removed_however_many_there_are():
+    assert tokens("كِتَاب so\u00adft " * 100) == ["كتاب", "soft"] * 100
+
+
 def test_options():
     assert tokens("Élan VITAL", keep_case=True) == ["Élan", "VITAL"]
     assert tokens("Running connections", stem="english") == ["run", "connect"]
