@@ -1,6 +1,6 @@
 """Word vectors against people's ratings of word pairs, and against analogies."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from embedtool.linalg.ranking import inverse_lengths
 from embedtool.models.neighbours import WordSpace
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, spans
+from embedtool.settings.base import Record
 
 _BLOCK_CELLS = 2**20  # cosines of the questions' words with one block of candidates
 _BATCH_CELLS = 2**17  # scores that are summed at a time, so that they stay in cache
@@ -20,7 +21,7 @@ class Score(NamedTuple):
 
     value: float
     coverage: float
-    sections: list[dict[str, Any]]
+    sections: list[Record]
 
 
 class WordJudge:
@@ -102,7 +103,7 @@ def _best_in_block(
     return highest, rows[winners]
 
 
-def _by_section(sections: list[str], known: np.ndarray, right: np.ndarray) -> list[dict[str, Any]]:
+def _by_section(sections: list[str], known: np.ndarray, right: np.ndarray) -> list[Record]:
     numbers = {name: at for at, name in enumerate(dict.fromkeys(sections))}
     owners = [numbers[name] for name in sections]
     tallies = (np.bincount(owners, weights).astype(int).tolist() for weights in (None, known, right))

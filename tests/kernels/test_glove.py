@@ -42,7 +42,7 @@ def descend(cells, vectors, scalars, rate, rule, sure_count=0, epoch=0):
     state = vectors[0], scalars[0], costs, vectors[1], scalars[1]
     entries = tiles, places[None], counts[None].astype(np.float32)
     schedule = np.array([epoch]), np.array([rate], float), sampling.bars(sure_count, 0.75, epoch)
-    glove.descend(rule, len(cells), vectors.shape[-1], *state, *entries, *schedule)
+    glove.descend(*state, *entries, *schedule, rule, len(cells), vectors.shape[-1])
     return costs[0]
 
 

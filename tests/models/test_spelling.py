@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import embedtool
+from embedtool.models.glove import objective
 from embedtool.models.spelling import ngrams, regression, training
 from tests import twins
 from tests.support import arrays, manifest, planted_text, write
@@ -117,3 +118,13 @@ def test_the_command_infers_what_python_does(cli, planted):
     assert np.array_equal(np.load("new/doc_vectors.npy"), model.infer(texts))
     assert_allclose(model.vectors(texts[1:]), model.infer(texts[1:]), atol=1e-6)
     assert model.vectors([]).shape == (0, 8)
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_threads_and_memory_change_no_byte(cli, planted, monkeypatch, kind):
+    monkeypatch.setattr(objective, "_FEWEST_SAMPLED", 0)
+    monkeypatch.setattr(training, "_WORDS_PER_TASK", 64)
+    command = *COMMANDS[kind], planted / "planted.counts", "--dim", 20
+    cli(*command, "--threads", 1, "--memory", "250M", "-o", "small")
+    cli(*command, "--threads", 5, "-o", "large")
+    assert arrays("small") == arrays("large")

@@ -1,7 +1,7 @@
 """GloVe's stochastic gradient descent."""
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numba
 import numpy as np
@@ -48,11 +48,13 @@ class Objective(NamedTuple):
 _Objective = Annotated[Objective, numba.types.NamedUniTuple(numba.float32, len(Objective._fields), Objective)]
 
 
-def descend(objective: Objective, largest_tile: int, width: int, *arguments: object) -> None:
-    """The task of an epoch: `_descend`, with buffers of its own."""
+def descend(*arguments: Any) -> None:
+    """An epoch's task. It takes `_descend`'s arguments up to the objective, then the largest tile and a row's width."""
+    *shared, objective, largest_tile, width = arguments
     room = PIECE + math.ceil(PIECE * objective.empty_draws) + 2 * WIDTH  # a batch is loaded whole, past the queue's end
     buffers = np.empty(largest_tile, np.uint32), np.zeros(room, np.uint32), np.zeros(room, np.float32)
-    _descend(*arguments, objective, *buffers, chunks_of(width))  # type: ignore[call-arg, arg-type]
+    shared += objective, *buffers, chunks_of(width)
+    _descend(*shared)
 
 
 @kernel

@@ -7,7 +7,6 @@ pairs that never meet and yet are fitted as if they did.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -35,6 +34,7 @@ _SMALLEST_TILE = 2**11  # entries; below this, fetching a tile's vectors takes l
 _ENOUGH_STEPS, _DEFAULT_ITERATIONS = 400_000_000, (12, 50)  # a small corpus gains from more epochs, and can afford them
 _FIRST_BIAS_STEP = 0.3  # a bias reaches ln X within a few visits
 _WARM_UP = 0.05  # of the run, in which the rate climbs while the biases take up the large first errors
+_WARM_START_RISE = 0.25  # a warm start may begin at its best, or at the best of another objective
 _LARGEST_VALUE = 1e12  # sums of squares stay finite in float32
 _BLEND = spelling.Blend(least=0.3, rare_count=15)  # the most that leaves common words' neighbours about meaning
 _CENTER = GloveModel.center_vectors, GloveModel.center_biases
@@ -99,12 +99,13 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
         epoch, largest_tile = self.position.iteration, int(np.diff(tiling.offsets).max())
         streams = seeds(tiling.blocks, settings.seed, 3, epoch).view(np.int64)
         bars = sampling.bars(self._scale.sure_count, settings.power, epoch)
+        rule = rates, bars, self._scale.objective, largest_tile, self._width
         return tiling.sweep(
-            partial(kernels.descend, self._scale.objective, largest_tile, self._width),
+            kernels.descend,
             state,
             [state.center, state.center_scalars, state.costs],
             [state.context, state.context_scalars],
-            lambda square: (tiling.counts[square.rows], streams[square.rows], rates, bars),
+            lambda square: (tiling.counts[square.rows], streams[square.rows], *rule),
             seconds_per_entry=5e-9 + 1e-10 * self._width,
             done=self.position.diagonals,
             shift=int(np.random.default_rng([settings.seed, 1, epoch]).integers(tiling.blocks)),
@@ -121,13 +122,10 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
         return cost
 
     def _ended_badly(self, cost: float) -> bool:
-        """Whether the run ends above its start, or has overflowed in the steps that follow its last errors.
-
-        A warm start may begin so low that sampling alone moves the cost by more, and a single epoch has no earlier
-        one. Those two need only end below what no untrained model exceeds.
-        """
-        history = [] if self.position.warm_start else self.position.history
-        start = history[0][1] * (1 + self._scale.cost_noise) if history else self._scale.untrained_cost
+        """Whether the run ends above its start, or has overflowed in the steps that follow its last errors."""
+        history, scale = self.position.history, self._scale
+        allowed_rise = scale.cost_noise + (_WARM_START_RISE if self.position.warm_start else 0)
+        start = history[0][1] * (1 + allowed_rise) if history else scale.untrained_cost
         return cost > start or not all(map(_is_bounded, (self.state.center, self.state.context)))
 
     def save_arrays(self, sink: Sink) -> Record:
