@@ -14,6 +14,7 @@ MIN_LENGTH = 3
 HELD_OUT_EVERY = 10
 WORD = re.compile(r"[^\W_]+")
 NO_FILTERS = ("--stopwords", "none", "--min-docs", 1, "--max-doc-share", 1, "--no-index")
+AS_PREPARED = ("--tokenizer", "whitespace", "--min-count", 1, *NO_FILTERS)  # train on a prepared file's own tokens
 
 
 def derived(bench: Bench, name: str, lines: Callable[[], Iterable[str]]) -> Path:
@@ -47,7 +48,7 @@ def training(bench: Bench) -> Path:
 
 
 def held_out(bench: Bench) -> Path:
-    """Every tenth document, unfiltered: the scorer passes over the words that a model lacks."""
+    """Every tenth document, unfiltered: scoring passes over the words that a model lacks."""
     return derived(bench, "held-out.txt", lambda: read_lines(tokens(bench))[::HELD_OUT_EVERY])
 
 

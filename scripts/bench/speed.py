@@ -1,5 +1,6 @@
 """Measurements that the iterative trainers share."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,6 +9,11 @@ from .folders import same_arrays
 from .harness import Bench
 from .process import Command, Run
 from .table import Row, Table, verdict
+
+
+def iterations_of(model: Path) -> int:
+    """How many a model was trained for."""
+    return int(json.loads((model / "manifest.json").read_text())["summary"]["iterations"])
 
 
 def per_iteration(bench: Bench, command: Command, iterations: int, model: Path, threads: int | None = None) -> Run:

@@ -132,6 +132,8 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
             word_topics, random = np.full(self._words, -1, np.int32), np.random.default_rng([self.settings.seed, 5])
             if not self._start.anchoring:
                 word_topics = background.make_room(engine, self._counts, clusters, len(self._seeds), random)
+            for topic, words in enumerate(self._seed_words):
+                word_topics[words] = topic
             by_slot = tiling.rows.arrange(clusters.astype(np.int32))
             word_topics = engine.space.share(tiling.columns.arrange(word_topics))
             blocks = zip(outputs, tiling.places, tiling.offsets, by_slot, strict=True)

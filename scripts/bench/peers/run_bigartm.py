@@ -1,8 +1,7 @@
-"""BigARTM's pLSA: `prepare FOLDER TEXT`, then `train FOLDER TOPICS PASSES THREADS`, which prints the perplexity."""
+"""BigARTM's pLSA: FOLDER TEXT TOPICS PASSES INNER_STEPS THREADS. Prints each pass's number and training perplexity."""
 
 import os
 import sys
-from collections import Counter
 from pathlib import Path
 
 from ..folders import read_lines, write_lines
@@ -12,39 +11,29 @@ os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"
 
 import artm
 
-INNER_STEPS = 10
+DEFAULT_INNER_STEPS = 10
 
 
-def prepare(text: str) -> None:
-    bags = (
-        " ".join(f"{word}:{count}" for word, count in Counter(line.split()).items()) for line in read_lines(Path(text))
-    )
-    write_lines(Path("bags.txt"), (f"{number} {bag}" for number, bag in enumerate(bags)))
+def train(text: Path, topics: int, passes: int, inner_steps: int, threads: int) -> None:
+    """With fewer inner steps than its default, each pass carries on from the last one's mixes."""
+    write_lines(Path("bags.txt"), (f"{number} {line}" for number, line in enumerate(read_lines(text))))
     batches = artm.BatchVectorizer(data_path="bags.txt", data_format="vowpal_wabbit", target_folder="batches")
-    batches.dictionary.save("words.dict")
-
-
-def train(topics: str, passes: str, threads: str) -> None:
-    dictionary = artm.Dictionary()
-    dictionary.load("words.dict")
+    carries_on = inner_steps < DEFAULT_INNER_STEPS
     model = artm.ARTM(
-        num_topics=int(topics),
-        num_processors=int(threads),
-        num_document_passes=INNER_STEPS,
-        dictionary=dictionary,
-        scores=[artm.PerplexityScore(name="perplexity", dictionary=dictionary)],
+        num_topics=topics,
+        num_processors=threads,
+        num_document_passes=inner_steps,
+        dictionary=batches.dictionary,
+        scores=[artm.PerplexityScore(name="perplexity", dictionary=batches.dictionary)],
+        cache_theta=carries_on,
+        reuse_theta=carries_on,
     )
-    batches = artm.BatchVectorizer(data_path="batches", data_format="batches", gather_dictionary=False)
-    model.fit_offline(batches, num_collection_passes=int(passes))
-    model.save("model")
-    print(model.score_tracker["perplexity"].last_value)
+    for done in range(1, passes + 1):
+        model.fit_offline(batches, num_collection_passes=1)
+        print("pass", done, model.score_tracker["perplexity"].last_value, flush=True)
 
 
 if __name__ == "__main__":
-    step, folder, *arguments = sys.argv[1:]
+    folder, text, *numbers = sys.argv[1:]
     os.chdir(folder)  # the library writes its logs to the current folder
-    Path("model").unlink(missing_ok=True)
-    if step == "prepare":
-        prepare(*arguments)
-    else:
-        train(*arguments)
+    train(Path(text), *map(int, numbers))

@@ -1,91 +1,85 @@
-"""The LDA peers. tomotopy sets the target; MALLET and WarpLDA run until they print a log-likelihood that reaches it."""
+"""The LDA peers: each trains for a fixed number of sweeps, with its priors optimised, from the same text file."""
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from .. import corpus
-from ..harness import Bench
-from ..process import Command, Run, measure
-from ..table import Figures, Row, verdict
+import numpy as np
 
-ALPHA_SUM = 10
-BETA = 0.01
-SWEEPS = 200
-UNTIL_STOPPED = 100_000
-LIKELIHOOD = "log-likelihood"
+from .. import corpus, topic_scores
+from ..folders import read_lines, write_model
+from ..harness import Bench, python_peer
+from ..process import Run, in_sequence, measure
+from ..table import Figures, Row
+
 # The launcher's own flags turn assertions on and allow 1 GB; this variable overrides them.
 JAVA = ("env", "_JAVA_OPTIONS=-da -Xmx8g")
+MALLET_BETA = 0.01  # until it is optimised
 
 
-def tomotopy(bench: Bench, topics: int, *, optimize_every: int = 0, seed: int = 1) -> Row:
-    """A fixed number of sweeps, with held-out scores."""
-
-    def train() -> tuple[Run, Figures]:
-        model = bench.path("tomotopy")
-        priors = {"alpha": ALPHA_SUM / topics, "eta": BETA, "optimize_every": optimize_every}
-        settings = {"k": topics, "sweeps": SWEEPS, "threads": bench.options.threads, "seed": seed} | priors
-        run = bench.timed_python("run_tomotopy", corpus.training(bench), model, json.dumps(settings))
-        return run, {"sweeps": SWEEPS, LIKELIHOOD: run.answer()} | bench.score("topics", model, corpus.held_out(bench))
-
-    return bench.peer("tomotopy", f"lda {topics} optimize {optimize_every} seed {seed}", "tomotopy", train)
+class Peer(NamedTuple):
+    tool: str
+    sweeps: int
 
 
-def mallet(bench: Bench, topics: int, target: float, limit: float) -> Row:
-    """MALLET's time to the target, from its own imported file."""
-    program, instances = bench.options.mallet, bench.path("training.mallet")
+def row(bench: Bench, peer: Peer, topics: int, limit: float) -> Row:
+    """The time of seed 1, which is stopped after `limit` seconds, and the mean quality of all the seeds that are known.
 
-    def train() -> tuple[Run, Figures]:
-        source = ("--input", corpus.training(bench), "--line-regex", "^(.*)$", "--name", 0, "--label", 0, "--data", 1)
-        tokens = ("--token-regex", r"\S+", "--keep-sequence", "--preserve-case")
-        measure([*JAVA, program, "import-file", *source, *tokens, "--output", instances], bench.options.threads)
-        command = (
-            *(*JAVA, program, "train-topics", "--input", instances, "--num-topics", topics, "--random-seed", 1),
-            *("--alpha", ALPHA_SUM, "--beta", BETA, "--optimize-interval", 0, "--show-topics-interval", 0),
-            *("--num-iterations", UNTIL_STOPPED, "--num-threads", bench.options.threads),
-        )
-        return race(bench, command, r"<(\d+)> LL/token: (\S+)", target, limit)
-
-    return bench.peer("MALLET", f"lda {topics}", program, train)
-
-
-def warplda(bench: Bench, topics: int, target: float, limit: float) -> Row:
-    """WarpLDA's time to the target, from its own formatted file."""
-    program, prefix = bench.options.warplda, bench.path("warplda")
-
-    def train() -> tuple[Run, Figures]:
-        formatter = Path(str(program)).with_name("format")
-        measure([formatter, "-input", corpus.training(bench), "-skip", 0, "-prefix", prefix], bench.options.threads)
-        command = (
-            program,
-            "-prefix",
-            prefix,
-            "-k",
-            topics,
-            "-alpha",
-            ALPHA_SUM,
-            "-beta",
-            BETA,
-            "-niter",
-            UNTIL_STOPPED,
-        )
-        return race(bench, command, r"Iteration (\d+),.*\(per token\) (\S+)", target, limit)
-
-    return bench.peer("WarpLDA", f"lda {topics}", program, train)
-
-
-def race(bench: Bench, command: Command, progress: str, target: float, limit: float) -> tuple[Run, Figures]:
-    """Stop a sampler at the target, or after `limit` seconds, when it can no longer be the fastest peer.
-
-    `progress` matches a sweep's number and its log-likelihood per token. The time leaves out saving a model.
+    Further seeds are trained only under --only-peers, and only once: their quality is stored.
     """
-    figures: Figures = {}
+    job = f"lda {topics} topics {peer.sweeps} sweeps"
+    needs = bench.options.mallet if peer.tool == "MALLET" else peer.tool
+    found = bench.peer(peer.tool, job, needs, lambda: train(bench, peer, topics, 1, limit))
+    found = replace(found, tool=f"{peer.tool}, {peer.sweeps} sweeps")
+    if not found.figures:
+        return replace(found, note="stopped unfinished", reference=False) if found.seconds else found
+    seeds = [found.figures]
+    for seed in range(2, bench.options.seeds + 1):
+        stored = bench.path(f"peers/{peer.tool} {job} seed {seed}.json".replace(" ", "-"))
+        if bench.options.only_peers and not stored.exists():
+            stored.write_text(json.dumps(train(bench, peer, topics, seed, np.inf)[1]))
+        if stored.exists():
+            seeds.append(json.loads(stored.read_text()))
+    return replace(found, figures={"sweeps": peer.sweeps} | topic_scores.means(seeds))
 
-    def stop(seconds: float, line: str) -> bool:
-        if not (match := re.search(progress, line)):
-            return False
-        likelihood = float(match[2].replace(",", "."))
-        figures.update({"sweeps": int(match[1]), LIKELIHOOD: likelihood, "reached": verdict(likelihood >= target)})
-        return likelihood >= target or seconds > limit
 
-    return measure(command, bench.options.threads, stop=stop), figures
+def train(bench: Bench, peer: Peer, topics: int, seed: int, limit: float) -> tuple[Run, Figures]:
+    """A run that was stopped has no figures."""
+    model, threads = bench.path("peer.lda"), bench.options.threads
+    if peer.tool == "MALLET":
+        run = mallet(bench, model, topics, peer.sweeps, seed, limit)
+    else:
+        command = python_peer("run_lda", peer.tool, corpus.training(bench), model, topics, peer.sweeps, threads, seed)
+        run = measure(command, threads, stop=lambda seconds, _: seconds > limit)
+    return run, topic_scores.on_held_out(model, corpus.held_out(bench)) if run.seconds <= limit else {}
+
+
+def mallet(bench: Bench, model: Path, topics: int, sweeps: int, seed: int, limit: float) -> Run:
+    """Import the text and train on it. Converting its counts into `model` is not part of the time."""
+    program, threads = bench.options.mallet, bench.options.threads
+    instances, counts = bench.path("training.mallet"), bench.path("mallet-counts.txt")
+    source = ("--input", corpus.training(bench), "--line-regex", "^(.*)$", "--name", 0, "--label", 0, "--data", 1)
+    tokens = ("--token-regex", r"\S+", "--keep-sequence", "--preserve-case")
+    imported = measure([*JAVA, program, "import-file", *source, *tokens, "--output", instances], threads)
+    command = (
+        *(*JAVA, program, "train-topics", "--input", instances, "--num-topics", topics, "--random-seed", seed),
+        *("--optimize-interval", 10, "--show-topics-interval", 0, "--word-topic-counts-file", counts),
+        *("--num-iterations", sweeps, "--num-threads", threads),
+    )
+    trained = measure(command, threads, stop=lambda seconds, _: imported.seconds + seconds > limit)
+    if (run := in_sequence(imported, trained)).seconds <= limit:
+        betas = re.findall(r"\[beta: (\S+)\]", " ".join(line for _, line in trained.lines))
+        convert_counts(counts, model, topics, float(betas[-1].replace(",", ".")) if betas else MALLET_BETA)
+    return run
+
+
+def convert_counts(counts: Path, model: Path, topics: int, beta: float) -> None:
+    """Each of MALLET's lines is a number, a word, and its topic:count pairs."""
+    lines = [line.split() for line in read_lines(counts)]
+    weights = np.full((topics, len(lines)), beta, np.float32)
+    for word, (_, _, *pairs) in enumerate(lines):
+        for topic, count in (pair.split(":") for pair in pairs):
+            weights[int(topic), word] += int(count)
+    write_model(model, (line[1] for line in lines), topic_words=weights / weights.sum(1, keepdims=True, dtype=float))

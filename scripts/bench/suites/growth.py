@@ -1,6 +1,5 @@
 """--init-from after a tenth more documents, for a third of the iterations, against a fresh run."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .. import corpus
+from .. import corpus, topic_scores, word_scores
 from ..folders import read_lines
 from ..harness import Bench
+from ..speed import iterations_of
 from ..table import Figures, Row, Table
 
 NEW_EVERY = 11
@@ -33,15 +33,11 @@ def compared(bench: Bench, kind: str, text: Path, options: tuple[object, ...]) -
     train = partial(bench.embedtool, f"train-{kind}", "--tokenizer", "whitespace", *options)
     train(before, output=old)
     fresh_run = train(text, "--seed", 1, output=fresh)
-    warm_run = train(text, "--seed", 1, "--init-from", old, "--iterations", iterations(fresh) // 3, output=warm)
+    warm_run = train(text, "--seed", 1, "--init-from", old, "--iterations", iterations_of(fresh) // 3, output=warm)
     rows = [Row.of("afresh", fresh_run, figures(bench, kind, old, fresh), reference=True)]
     return Table(
         f"train-{kind} on a grown corpus", [*rows, Row.of("--init-from", warm_run, figures(bench, kind, old, warm))]
     )
-
-
-def iterations(model: Path) -> int:
-    return int(json.loads((model / "manifest.json").read_text())["summary"]["iterations"])
 
 
 def figures(bench: Bench, kind: str, old: Path, new: Path) -> Figures:
@@ -53,15 +49,21 @@ def figures(bench: Bench, kind: str, old: Path, new: Path) -> Figures:
             unit(np.load(old / "word_vectors.npy")[old_rows]),
             unit(np.load(new / "word_vectors.npy")[new_rows]),
         )
-        scores = bench.score("words", new) | {"cosine with the old vector": float((before * after).sum(1).mean())}
+        scores = word_scores.of_model(bench, new) | {
+            "cosine with the old vector": float((before * after).sum(1).mean())
+        }
     else:
         before, after = (
             unit(np.load(old / "topic_words.npy")[:, old_rows]),
             unit(np.load(new / "topic_words.npy")[:, new_rows]),
         )
         kept = np.equal(*linear_sum_assignment(before @ after.T, maximize=True)).mean()
-        scores = bench.score("topics", new, corpus.held_out(bench)) | {"topics that kept their number": float(kept)}
-    return {"iterations": iterations(new), "objective": float(read_lines(new / "history.tsv")[-1].split()[1]), **scores}
+        scores = topic_scores.on_held_out(new, corpus.held_out(bench)) | {"topics that kept their number": float(kept)}
+    return {
+        "iterations": iterations_of(new),
+        "objective": float(read_lines(new / "history.tsv")[-1].split()[1]),
+        **scores,
+    }
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

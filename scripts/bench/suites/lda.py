@@ -1,53 +1,38 @@
-"""LDA with fixed priors: the time to reach the log-likelihood of tomotopy's 200 sweeps."""
+"""LDA at its default settings against peers that run 400 sweeps: time from the same file, and held-out quality."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from math import inf
 
-from .. import corpus
+from .. import corpus, topic_scores
 from ..harness import Bench
-from ..objectives import joint_log_likelihood
 from ..peers import samplers
-from ..peers.samplers import ALPHA_SUM, BETA, LIKELIHOOD, SWEEPS
-from ..process import Command
-from ..speed import fewest_iterations, thread_scaling
-from ..table import Row, Table, verdict
+from ..peers.samplers import Peer
+from ..speed import iterations_of
+from ..table import Row, Table
 
-FEWEST_SWEEPS = 10
-TIMED_SWEEPS = 100
+RIVALS = Peer("tomotopy", 400), Peer("MALLET", 400)  # the faster of them is the reference
+OTHERS = Peer("tomotopy", 200), Peer("topica", 400)
+MANY_TOPICS = 300  # above this MALLET's sparse sampler is the likelier to win
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    """A race and a comparison of threads for each number of topics."""
-    counts = corpus.counted(bench, corpus.training(bench))
+    """A table for each number of topics. A peer is stopped once it is slower than the first rival."""
     for topics in bench.options.topics:
-        rows = [samplers.tomotopy(bench, topics)]
-        if rows[0].seconds:
-            target = float(rows[0].figures[LIKELIHOOD])
-            for sampler in (samplers.mallet, samplers.warplda):
-                rows.append(sampler(bench, topics, target, min(row.seconds for row in rows if row.seconds)))
-            rows = bench.ours(partial(time_to_reach, bench, counts, topics, target)) + rows
-        yield Table(f"LDA, {topics} topics: time to tomotopy's log-likelihood per token", rows)
-        yield from thread_scaling(bench, f"LDA, {topics} topics", train(counts, topics), TIMED_SWEEPS)
+        first, second = RIVALS[::-1] if topics > MANY_TOPICS else RIVALS
+        rows = [samplers.row(bench, first, topics, inf)]
+        limit = rows[0].seconds or inf
+        rows.append(samplers.row(bench, second, topics, limit))
+        rows += [replace(samplers.row(bench, peer, topics, limit), reference=False) for peer in OTHERS]
+        yield Table(f"LDA, {topics} topics", bench.ours(partial(defaults, bench, topics)) + rows)
 
 
-def train(counts: Path, topics: int) -> Command:
-    priors = ("--alpha", ALPHA_SUM / topics, "--beta", BETA, "--optimize-every", 0)
-    return ("train-lda", counts, "--topics", topics, *priors, *corpus.NO_FILTERS)
-
-
-def time_to_reach(bench: Bench, counts: Path, topics: int, target: float) -> Row:
-    model = bench.path("fixed-priors.lda")
-    likelihood = partial(joint_log_likelihood, model, topics, ALPHA_SUM / topics, BETA)
-
-    def reaches(sweeps: int) -> bool:
-        bench.embedtool(*train(counts, topics), "--iterations", sweeps, output=model)
-        return likelihood() >= target
-
-    sweeps = fewest_iterations(FEWEST_SWEEPS, 2 * SWEEPS, reaches)
-    timed = bench.timed(*train(counts, topics), "--iterations", sweeps, output=model)
-    row = Row.of(
-        "embedtool", timed, {"sweeps": sweeps, LIKELIHOOD: likelihood(), "reached": verdict(likelihood() >= target)}
-    )
-    row.figures |= bench.score("topics", model, corpus.held_out(bench))
-    return row
+def defaults(bench: Bench, topics: int) -> Row:
+    """The time is that of seed 1."""
+    model, runs, figures = bench.path("defaults.lda"), [], []
+    for seed in range(1, bench.options.seeds + 1):
+        command = "train-lda", corpus.training(bench), "--topics", topics, "--seed", seed, *corpus.AS_PREPARED
+        runs.append((bench.embedtool if runs else bench.timed)(*command, output=model))
+        figures.append({"sweeps": iterations_of(model)} | topic_scores.on_held_out(model, corpus.held_out(bench)))
+    return Row.of("embedtool", runs[0], topic_scores.means(figures))

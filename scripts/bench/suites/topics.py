@@ -1,45 +1,55 @@
-"""The topics that default settings give, against tomotopy with its prior optimisation, on held-out documents."""
+"""How well default topics agree with the documents' labels, and how little they depend on the sample of documents."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from itertools import combinations
 from pathlib import Path
-from statistics import mean
 
-from .. import corpus
+import numpy as np
+
+from .. import corpus, topic_scores
+from ..folders import read_lines
 from ..harness import Bench
-from ..peers import samplers
-from ..table import Row, Table
+from ..speed import iterations_of
+from ..table import Figures, Row, Table
 
-SEEDS = (1, 2, 3)
-OPTIMIZE_EVERY = 10
+SAMPLE_SHARE = 0.8
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    """A table for each number of topics."""
-    counts = corpus.counted(bench, corpus.training(bench))
-    for topics in bench.options.topics:
-        ours = bench.ours(
-            *(partial(defaults, bench, command, counts, topics) for command in ("train-lda", "train-plsa"))
-        )
-        peer = averaged([samplers.tomotopy(bench, topics, optimize_every=OPTIMIZE_EVERY, seed=seed) for seed in SEEDS])
-        yield Table(f"Default settings, {topics} topics: mean of {len(SEEDS)} seeds", [*ours, peer])
+    """A table for each number of topics, from the raw corpus; there are no peers."""
+    for topics in [] if bench.options.only_peers else bench.options.topics:
+        rows = [defaults(bench, command, topics) for command in ("train-lda", "train-plsa")]
+        yield Table(f"Default settings, {topics} topics", rows)
 
 
-def defaults(bench: Bench, command: str, counts: Path, topics: int) -> Row:
-    model = bench.path(f"{command}-defaults")
-    arguments = (command, counts, "--topics", topics, *corpus.NO_FILTERS)
-    bench.embedtool(*arguments, "--iterations", 1, output=model)
-    rows = []
-    for seed in SEEDS:
-        timed = bench.embedtool(*arguments, "--seed", seed, output=model)
-        rows.append(Row.of(f"embedtool {command}", timed, bench.score("topics", model, corpus.held_out(bench))))
-    return averaged(rows)
+def defaults(bench: Bench, command: str, topics: int) -> Row:
+    """The time is that of seed 1 on the whole corpus."""
+    options, model, runs, figures = bench.options, bench.path(f"{command}-defaults"), [], []
+    seeds, train = range(1, options.seeds + 1), (command, "--topics", topics, "--no-index")
+    for seed in seeds if options.labels else seeds[:1]:
+        runs.append((bench.embedtool if runs else bench.timed)(*train, options.corpus, "--seed", seed, output=model))
+        agreement: Figures = {"NMI": topic_scores.agreement(model, options.labels)} if options.labels else {}
+        figures.append({"iterations": iterations_of(model)} | agreement)
+    resampled = [bench.path(f"{command}-sample-{seed}") for seed in seeds]
+    for seed, output in zip(seeds, resampled, strict=True):
+        bench.embedtool(*train, sample(bench, seed), "--seed", seed, output=output)
+    cosines = [stability(bench, *pair) for pair in combinations(resampled, 2)]
+    steadiness: Figures = {"stability": float(np.mean(cosines))} if cosines else {}
+    return Row.of(f"embedtool {command}", runs[0], topic_scores.means(figures) | steadiness)
 
 
-def averaged(rows: list[Row]) -> Row:
-    """The mean time and figures of several runs, or the one that was skipped."""
-    if skipped := [row for row in rows if not row.seconds]:
-        return skipped[0]
-    figures = {name: mean(float(row.figures[name]) for row in rows) for name in rows[0].figures}
-    return replace(rows[0], seconds=mean(row.seconds or 0 for row in rows), figures=dict(figures))
+def sample(bench: Bench, seed: int) -> Path:
+    def lines() -> list[str]:
+        documents = read_lines(bench.options.corpus)
+        chosen = np.random.default_rng(seed).permutation(len(documents))[: int(SAMPLE_SHARE * len(documents))]
+        return [documents[number] for number in np.sort(chosen)]
+
+    return corpus.derived(bench, f"sample-{seed}.txt", lines)
+
+
+def stability(bench: Bench, one: Path, other: Path) -> float:
+    """The mean cosine of topics that are matched one to one."""
+    answer = bench.path("comparison.json")
+    bench.embedtool("compare", one, other, "--json", stdout=answer)
+    return float(np.mean([topic["stability"] for topic in json.loads(answer.read_text())]))
