@@ -123,14 +123,23 @@ class Model:
         settings = Options((Reading, Resources), options)
         return Model(open_model(add.add(self.fitted.folder, inputs_of(source, ids), run.UNSAVED, settings)))
 
-    def topics(self, *, top: int = 10, documents: int = 0, distinctive: bool = False) -> list[Record]:
+    def topics(
+        self,
+        *,
+        top: int = 10,
+        documents: int = 0,
+        distinctive: bool = False,
+        labels: str | os.PathLike[str] | None = None,
+    ) -> list[Record]:
         """The rows of `embedtool topics`: each topic's share and top words, or both ends of each LSA dimension."""
         from embedtool.jobs.topics import describe
 
         if documents < 0:
             raise SettingError(f"documents must be at least 0, not {documents}")
         model = open_as(ComponentModel, self.fitted.folder, "topics")
-        return describe(model, top, documents, distinctive=distinctive)
+        return describe(
+            model, top, documents, distinctive=distinctive, labels=None if labels is None else os.fspath(labels)
+        )
 
     def evaluate(self, *, held_out: Corpus | None = None, **options: object) -> Record:
         """This model's row of `embedtool evaluate --json`. `held_out` is a path or texts."""

@@ -10,12 +10,13 @@ where the word's weight is its idf times its count in the query, and `norms` gro
 import numpy as np
 
 from embedtool.kernels.bits import lowest_bit
-from embedtool.kernels.lanes import WIDTH, load, splat, store
+from embedtool.kernels.lanes import WIDTH, gather, lane, load, prefetch, splat, store
 from embedtool.kernels.types import Floats, Floats2Out, FloatsOut, Ints, Ints2, Ints2Out, Longs, LongsOut
 from embedtool.runtime.compiler import inline, kernel
 from embedtool.search.heap import NOWHERE, replace_worst, sort_best_first
 
 WINDOW = 2**13  # documents scored at a time: their sums and norms stay in the cache
+_AHEAD = 256  # postings between a prefetch and its use
 _MINOR_SHARE = 0.3  # of the worst score kept; up to 1 is exact, but then the looking up costs more than it saves
 
 
@@ -29,13 +30,31 @@ def _add_postings(
     documents: Ints, counts: Floats, norms: Floats, start: int, stop: int, weight: float, first: int, sums: FloatsOut
 ) -> int:
     """Add a word's scores to `sums`, which is for the documents from `first`. Returns the first posting beyond it."""
+    last = np.uint64(len(sums) - 1)
+    while start + WIDTH <= stop and documents[np.uint64(start + WIDTH - 1)] - first < len(sums):
+        prefetch(documents, start + _AHEAD)
+        prefetch(counts, start + _AHEAD)
+        saturated = _saturated(load(counts, start), gather(norms, documents, start))
+        for at in range(WIDTH):
+            place = min(np.uint64(documents[np.uint64(start + at)] - first), last)  # safe even if they do not rise
+            sums[place] += weight * lane(saturated, at)
+        start += WIDTH
     for at in range(np.uint64(start), np.uint64(stop)):
         document = np.uint32(documents[at])
         place = np.uint64(np.int64(document) - first)
-        if place >= np.uint64(len(sums)):
+        if place > last:
             return int(np.int64(at))
         sums[place] += weight * _saturated(counts[at], norms[document])
     return stop
+
+
+@inline
+def _clear_until_above(sums: FloatsOut, at: int, stop: int, bar: float) -> int:
+    """Zero the sums from `at`, as far as the first lanes with one above the bar."""
+    while at < stop and not splat(bar) < load(sums, at):
+        store(sums, at, splat(0))
+        at += WIDTH
+    return at
 
 
 @inline
@@ -107,7 +126,8 @@ def best_documents(
                 cursors[term] = at = _add_postings(documents, counts, norms, start, stop, weights[term], first, sums)
                 used = max(used, documents[at - 1] - first + 1) if at > start else used
                 following = min(following, documents[at]) if at < stop else following
-            for lanes in range(0, used, WIDTH):
+            lanes = _clear_until_above(sums, 0, used, scores[0] - minor_weight)
+            while lanes < used:
                 near = splat(scores[0] - minor_weight) < load(sums, lanes)
                 while near:
                     place, near = lanes + lowest_bit(near), near & (near - 1)
@@ -116,6 +136,7 @@ def best_documents(
                     if score > scores[0]:
                         replace_worst(scores, rows, len(scores), score, row)
                 store(sums, lanes, splat(0))
+                lanes = _clear_until_above(sums, lanes + WIDTH, used, scores[0] - minor_weight)
             first = following  # a window begins at a posting, so that none is spent on a gap
         sort_best_first(scores, rows)
 

@@ -1,13 +1,12 @@
-"""From a few texts to their counts, at a cost that does not depend on the size of the vocabulary."""
+"""From texts to their counts, at a cost that does not depend on the size of the vocabulary."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from embedtool.counting.interner import as_lines
-from embedtool.kernels.tokens import UNKNOWN
+from embedtool.kernels.tokens import END, UNKNOWN
 from embedtool.models.fitted import FittedModel
 from embedtool.runtime.matrix import Matrix
 from embedtool.search.index import WordIndex
@@ -27,14 +26,21 @@ class QueryReader:
 
     def read(self, texts: Sequence[str]) -> Counted:
         """Without an index, both matrices are over the model's words."""
-        each = list(map(self._model.vectorizer.tokens, texts))
-        rows, tokens = np.repeat(np.arange(len(texts)), list(map(len, each))), list(chain.from_iterable(each))
-        numbers = self._model.vectorizer.ids(tokens)
+        rows, tokens, words = self._tokenized(texts)
+        numbers = self._model.vectorizer.ids(words)[tokens]
         indexed = trained = _counts(rows, numbers, len(texts), len(self._model.word_vectors))
         if self._index:
-            numbers = self._index.words.find(as_lines(tokens))
+            numbers = self._index.words.find(as_lines(words))[tokens]
             indexed = _counts(rows, numbers, len(texts), len(self._index.words))
-        return Counted(indexed, trained, [tokens[at] for at in np.flatnonzero(numbers == UNKNOWN).tolist()])
+        return Counted(indexed, trained, [words[at] for at in tokens[numbers == UNKNOWN].tolist()])
+
+    def _tokenized(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Each token's text and its place among the words, and those words."""
+        if len(texts) == 1:
+            words = self._model.vectorizer.tokens(texts[0])
+            return np.zeros(len(words), np.int64), np.arange(len(words)), words
+        tokens, lines, _ = self._model.vectorizer.shard(texts)
+        return (tokens == END).cumsum()[tokens != END], tokens[tokens != END], lines.decode().split("\n")[:-1]
 
     def directions(self, trained: Matrix) -> np.ndarray:
         """Unit vectors, or zeros for a text with no word that was trained on."""

@@ -69,9 +69,8 @@ class IndexWords:
     def find_census(self, corpus: Corpus) -> np.ndarray:
         """The number of each word of a corpus's census, or UNKNOWN."""
         everything = np.arange(len(corpus.counts))
-        calls = [(everything[span],) for span in spans(len(everything), _TASK_WORDS)]
-        found = corpus.engine.local.run(lambda ids: self.find(corpus.words(ids)), calls)
-        return np.concatenate([np.empty(0, np.int32), *found])
+        calls = ((corpus.words(everything[span]),) for span in spans(len(everything), _TASK_WORDS))
+        return np.concatenate([np.empty(0, np.int32), *corpus.engine.local.map(self.find, calls)])
 
 
 def sorted_hashes(engine: Engine, lines: np.ndarray, salt: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

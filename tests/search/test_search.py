@@ -91,6 +91,19 @@ def test_many_queries_give_the_hits_of_each_on_any_threads(large, weight):
     assert searcher.search_many([], 5, weight, None) == []
 
 
+def test_a_file_of_queries_gives_the_same_table_on_any_threads(cli, large):
+    queries = write("queries.txt", "automobile\n" * 200 + "t1w0\n")
+    command = "search", large[0].fitted.folder.path, "--queries", queries, "--threads"
+    assert cli(*command, 1).out == cli(*command, 7).out
+
+
+def test_queries_keep_their_ids(cli, planted):
+    queries = write("queries.jsonl", '{"_id": "q7", "text": "t0w1"}\n{"_id": "q2", "text": "t2w2"}\n')
+    table = cli("search", planted / "planted.lsa", "--queries", queries, "--top", 1).table
+    assert [row["query"] for row in table] == ["q7", "q2"]
+    assert table[1]["doc_id"] == cli("search", planted / "planted.lsa", "t2w2").table[0]["doc_id"]
+
+
 def test_search_keeps_to_memory_or_says_what_it_needs(cli, large):
     path = large[0].fitted.folder.path
     assert "needs" in cli("search", path, "t1w0", "--memory", "171M", status=1).err
