@@ -86,7 +86,7 @@ class Run:
 
     def draft(self) -> Draft:
         # The name is never used again: a dead run's task may still be under way on a cluster, and write to its draft.
-        return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine, self.audience)
+        return Draft(self.work / f"draft-{uuid.uuid4().hex}", self.engine, self.audience, to_disk=self.saved)
 
     def require_room(self, size: int) -> None:
         require_disk(self.work, size, f"free some, or name another place with {'-o' if self.saved else '--temp-dir'}")
@@ -109,14 +109,9 @@ class Run:
 
 
 @contextmanager
-def start(
-    kind: str, inputs: Inputs, output: Destination, options: Options | Resources, *also_read: Path | Folder
-) -> Iterator[Run]:
+def start(kind: str, inputs: Inputs, output: Destination, options: Options, *also_read: Path | Folder) -> Iterator[Run]:
     """Begin a run that makes a folder of this kind. `also_read` are inputs that no argument or option names."""
-    if isinstance(options, Resources):
-        resources, others = options, [*also_read]
-    else:
-        resources, others = options[Resources], [*also_read, *named_files(options)]
+    resources, others = options[Resources], [*also_read, *named_files(options)]
     with ExitStack() as stack:
         if output is UNSAVED:
             work = stack.enter_context(scratch(_scratch_parent(resources, Path(tempfile.gettempdir()))))

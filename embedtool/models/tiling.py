@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -154,7 +155,8 @@ class Tiling:
         pauses = seconds / workers / engine.step_seconds
         for stage in schedule.stages(self.blocks, workers, pauses, shift, done, in_step=in_step):
             if in_step:
-                changed = engine.update(task, arrays, self._squares(stage, rows, len(arrays) - rows, arguments))
+                calls = self._squares(stage, rows, len(arrays) - rows, arguments)
+                changed = engine.update(partial(_visit_square, task, stage, len(arrays)), arrays, calls)
                 state.update(arrays, changed)
                 arrays = changed
             else:
@@ -169,7 +171,7 @@ class Tiling:
         for square in stage.first_squares(self.blocks):
             offsets = self.offsets[square.rows, square.columns.start : square.columns.stop + 1].copy()
             indexes = [square.rows] * by_row + [square.columns] * by_column
-            yield indexes, (*share_out(offsets, stage), self.places[square.rows], *arguments(square))
+            yield indexes, (offsets, self.places[square.rows], *arguments(square))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -191,6 +193,11 @@ class Tiling:
     def efficiency(self) -> dict[str, float]:
         """The best that the schedule can do with 16 and with 64 workers, for the manifest."""
         return {str(workers): round(schedule.efficiency(np.diff(self.offsets), workers), 3) for workers in (16, 64)}
+
+
+def _visit_square(task: Callable[..., object], stage: schedule.Stage, outputs: int, *arguments: np.ndarray) -> None:
+    """The square's offsets follow the task's outputs. Visiting uses tiles up, so each attempt makes its own."""
+    task(*arguments[:outputs], *share_out(arguments[outputs], stage), *arguments[outputs + 1 :])
 
 
 def _lay_out(

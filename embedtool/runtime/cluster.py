@@ -16,7 +16,7 @@ from typing import Any, Self
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
-from embedtool.runtime.engine import Engine, Output, Result
+from embedtool.runtime.engine import Engine, Item, Output, Result, Source
 from embedtool.runtime.mapped import Region, map_arrays, region_of
 from embedtool.runtime.workspace import Workspace
 from embedtool.settings import VERSION
@@ -35,9 +35,9 @@ _TASK_SHARE = 1 / 8  # of a worker thread's memory limit: a task may hold a few 
 _VERSION_PROBE = pkgutil.resolve_name, "embedtool:__version__"  # a standard function, so it runs anywhere
 
 
-def _connect(address: str) -> Any:
+def _connect(address: str) -> "distributed.Client":
     """Dask's own timeout leaves out the handshake, so it would wait for ever at a dashboard's port, say."""
-    connected: futures.Future[Any] = futures.Future()
+    connected: futures.Future[distributed.Client] = futures.Future()
 
     def attempt() -> None:
         try:
@@ -120,14 +120,14 @@ class Cluster(Engine):
             raise EmbedtoolError(f"the scheduler at {self.address} has lost all its workers")
         self.workers = max(threads, 1)
 
-    def submit(self, task: Callable[..., Result], arguments: Sequence[Any]) -> futures.Future[Result]:
+    def submit(self, task: Callable[..., Result], arguments: Sequence[object]) -> futures.Future[Result]:
         call = pickle.dumps((task, list(map(self._by_reference, arguments)), self.space), pickle.HIGHEST_PROTOCOL)
-        key = f"{getattr(task, '__name__', 'task').strip('_')}-{uuid.uuid4().hex}"
+        key = f"{getattr(getattr(task, 'func', task), '__name__', 'task').strip('_')}-{uuid.uuid4().hex}"
         with self._connected():
             remote = self._client.submit(worker.perform, VERSION, call, key=key)
         return asyncio.run_coroutine_threadsafe(self._fetch(remote), self._client.loop.asyncio_loop)
 
-    async def _fetch(self, remote: Any) -> Any:
+    async def _fetch(self, remote: "distributed.Future") -> Any:
         """Take the result as soon as it is there. Once Dask has let go of it, a worker's death repeats nothing."""
         try:
             return pickle.loads(await remote)
@@ -150,7 +150,7 @@ class Cluster(Engine):
                 return future.result()
 
     def map_read(
-        self, read: Callable[[Any], Iterable[Any]], task: Callable[..., Result], sources: Iterable[Any]
+        self, read: Callable[[Source], Iterable[Item]], task: Callable[[Item], Result], sources: Iterable[Source]
     ) -> Iterator[Result]:
         for results in self.map(worker.read_and_do, ((read, task, source) for source in sources)):
             yield from results
@@ -158,7 +158,7 @@ class Cluster(Engine):
     def successor(self, array: np.ndarray) -> np.ndarray:
         return self.space.array(array.shape, array.dtype)
 
-    def _by_reference(self, argument: Any) -> Any:
+    def _by_reference(self, argument: object) -> object:
         if not isinstance(argument, Output):
             return map_arrays(self._reference, argument)
         target = map_arrays(self._reference, argument.target)

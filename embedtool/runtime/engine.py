@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -16,10 +17,13 @@ from embedtool.runtime.mapped import Region, region_of
 from embedtool.runtime.workspace import Allocator, Workspace, zeros
 
 Result = TypeVar("Result")
-Arguments = Iterable[Sequence[Any]]
+Item = TypeVar("Item")
+Source = TypeVar("Source")
+Arguments = Iterable[Sequence[object]]
 _SMALLEST_SHARE, _LARGEST_SHARE = 2**22, 2**27  # bytes: worth handing over, and done in a moment
 BYTES_PER_SECOND = 4e9  # of one thread in a simple pass over arrays
 _HAND_OVER_SECONDS = 70e-6  # of the caller's time for each task, which no number of threads shortens
+_in_task = ContextVar("in_task", default=False)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Output:
     source: np.ndarray | Region | None = None
 
 
-def execute(task: Callable[..., Result], arguments: Sequence[Any], allocate: Allocator = zeros) -> Result:
+def execute(task: Callable[..., Result], arguments: Sequence[object], allocate: Allocator = zeros) -> Result:
     """Call a task. What it writes to a file goes through a private buffer, so running it twice does no harm."""
     values, buffered = [], []
     for argument in arguments:
@@ -43,6 +47,14 @@ def execute(task: Callable[..., Result], arguments: Sequence[Any], allocate: All
     for region, buffer in buffered:
         region.write(buffer)
     return result
+
+
+def _execute_on_pool(task: Callable[..., Result], arguments: Sequence[object]) -> Result:
+    outside = _in_task.set(True)
+    try:
+        return execute(task, arguments)
+    finally:
+        _in_task.reset(outside)
 
 
 def _writable(output: Output, allocate: Allocator) -> tuple[np.ndarray, Region | None]:
@@ -96,8 +108,12 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def submit(self, task: Callable[..., Result], arguments: Sequence[Any]) -> Future[Result]:
-        return self._pool.submit(execute, task, arguments)
+    def submit(self, task: Callable[..., Result], arguments: Sequence[object]) -> Future[Result]:
+        if not _in_task.get():
+            return self._pool.submit(_execute_on_pool, task, arguments)
+        done = Future[Result]()  # a task that waited for its own pool could wait for ever, so it does the work itself
+        done.set_result(execute(task, arguments))
+        return done
 
     def wait(self, future: Future[Result]) -> Result:
         return future.result()
@@ -115,7 +131,7 @@ class Engine:
 
     def map(self, task: Callable[..., Result], calls: Arguments) -> Iterator[Result]:
         """The results in order, working only a little ahead of whoever takes them."""
-        waiting: deque[tuple[Future[Result], Sequence[Any]]] = deque()
+        waiting: deque[tuple[Future[Result], Sequence[object]]] = deque()
         for arguments in calls:
             waiting.append((self.submit(task, arguments), arguments))
             if len(waiting) >= tasks_under_way(self.workers):
@@ -138,7 +154,7 @@ class Engine:
         return spans(rows, size // row_bytes)
 
     def map_read(
-        self, read: Callable[[Any], Iterable[Any]], task: Callable[..., Result], sources: Iterable[Any]
+        self, read: Callable[[Source], Iterable[Item]], task: Callable[[Item], Result], sources: Iterable[Source]
     ) -> Iterator[Result]:
         """`task` of each item that `read` gives of each source. Here the caller reads while the threads work."""
         return self.map(task, ((item,) for source in sources for item in read(source)))
@@ -149,9 +165,9 @@ class Engine:
 
     def update(
         self,
-        task: Callable[..., Any],
+        task: Callable[..., object],
         arrays: Sequence[np.ndarray],
-        calls: Iterable[tuple[Sequence[Any], Sequence[Any]]],
+        calls: Iterable[tuple[Sequence[int | slice], Sequence[object]]],
     ) -> list[np.ndarray]:
         """Let tasks change `arrays`, and return the changed arrays.
 
@@ -159,7 +175,7 @@ class Engine:
         """
         successors = [self.successor(array) for array in arrays]
 
-        def outputs(indexes: Sequence[Any]) -> Iterator[Output]:
+        def outputs(indexes: Sequence[int | slice]) -> Iterator[Output]:
             for array, successor, index in zip(arrays, successors, indexes, strict=True):
                 part = array[index]
                 yield Output(part if successor is array else successor[index], part)

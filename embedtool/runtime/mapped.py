@@ -20,6 +20,8 @@ _libc.mmap.restype = ctypes.c_ssize_t
 _libc.mmap.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_int64
 _libc.munmap.argtypes = ctypes.c_void_p, ctypes.c_size_t
 _libc.madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+_START_WRITING = 2  # SYNC_FILE_RANGE_WRITE
+_WORTH_WRITING_OUT = 2**18  # bytes
 _maps: "weakref.WeakValueDictionary[int, FileMap]" = weakref.WeakValueDictionary()
 
 
@@ -40,7 +42,7 @@ class FileMap:
         _maps[self.address] = self
 
     @property
-    def __array_interface__(self) -> dict[str, Any]:
+    def __array_interface__(self) -> dict[str, object]:
         return {"version": 3, "shape": (self.size,), "typestr": "|u1", "data": (self.address, not self.writable)}
 
 
@@ -82,12 +84,17 @@ class Region:
             if file.readinto(buffer.data) != buffer.nbytes:
                 raise EmbedtoolError(f"{self.path} was cut short during the run; run the command again")
 
-    def write(self, values: np.ndarray) -> None:
-        """Store the array by an ordinary write, so that a full disk is an error and not a SIGBUS."""
+    def write(self, values: np.ndarray, *, to_disk: bool = False) -> None:
+        """Store the array by an ordinary write, so that a full disk is an error and not a SIGBUS.
+
+        With `to_disk`, Linux starts to write it out at once, and so a later fsync has little left to wait for.
+        """
         # Given read access too, an NFS client may write back whole pages, and so undo a neighbouring task's work.
         with open(os.open(self.path, os.O_WRONLY), "wb") as file:  # noqa: PTH123
             file.seek(self.offset)
-            file.write(np.ascontiguousarray(values, self.dtype).data)
+            size = file.write(np.ascontiguousarray(values, self.dtype).data)
+            if to_disk and size >= _WORTH_WRITING_OUT and hasattr(_libc, "sync_file_range"):
+                _libc.sync_file_range(file.fileno(), ctypes.c_int64(self.offset), ctypes.c_int64(size), _START_WRITING)
 
     @contextmanager
     def _open(self, mode: str) -> Iterator[Any]:

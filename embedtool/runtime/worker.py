@@ -6,13 +6,12 @@ import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import distributed
 
 from embedtool.errors import EmbedtoolError
 from embedtool.runtime import blas
-from embedtool.runtime.engine import Result, execute
+from embedtool.runtime.engine import Item, Result, Source, execute
 from embedtool.runtime.mapped import Region, map_arrays, release_pages
 from embedtool.runtime.workspace import zeros
 from embedtool.settings import VERSION
@@ -44,18 +43,20 @@ def require_version(who: str, found: object, wanted: str) -> None:
         raise EmbedtoolError(f"{who} has {has}; install version {wanted} there")
 
 
-def survey(directories: list[str], dask_worker: Any) -> tuple[list[str], float]:
+def survey(directories: list[str], dask_worker: distributed.Worker) -> tuple[list[str], float]:
     """The directories that this worker cannot write to, and its memory limit for each thread, or 0."""
     limit = (dask_worker.memory_manager.memory_limit or 0) / dask_worker.state.nthreads
     return [directory for directory in directories if not os.access(directory, os.W_OK)], limit
 
 
-def read_and_do(read: Callable[[Any], Iterable[Any]], task: Callable[[Any], Result], source: Any) -> list[Result]:
+def read_and_do(
+    read: Callable[[Source], Iterable[Item]], task: Callable[[Item], Result], source: Source
+) -> list[Result]:
     return [task(item) for item in read(source)]
 
 
 @contextmanager
-def _within_memory_limit(worker: Any) -> Iterator[None]:
+def _within_memory_limit(worker: distributed.Worker) -> Iterator[None]:
     """Dask counts mapped files as a worker's memory, and would kill one for merely reading through a large file."""
     limit, finished = worker.memory_manager.memory_limit, threading.Event()
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,6 +17,7 @@ from numpy.typing import DTypeLike
 from embedtool.errors import EmbedtoolError, amount
 from embedtool.runtime.mapped import Region, map_arrays, mapping_of, preallocate, region_of
 
+Fields = TypeVar("Fields")
 Allocator = Callable[[tuple[int, ...], DTypeLike], np.ndarray]
 
 _INTERPRETER = 128 * 2**20  # Python with NumPy and the kernels loaded
@@ -43,7 +44,7 @@ def require_disk(directory: Path, size: int, cure: str) -> None:
         raise EmbedtoolError(f"this run needs {amount(size)} more on disk, and {amount(free)} is free; {cure}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stash:
     """Arrays set aside for a later task: in memory, or in a scratch file that nobody holds open."""
 
@@ -62,6 +63,7 @@ class Stash:
         for array in self.arrays:
             if isinstance(array, Region):
                 array.path.unlink(missing_ok=True)
+        self.arrays = ()
 
 
 class Workspace:
@@ -84,7 +86,7 @@ class Workspace:
         self._most_needed = 0.0, ""  # the budget, and what for
         self.reserve(0, "any run")
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_held": {}}
 
     def reserve(self, size: float, purpose: str) -> None:
@@ -141,7 +143,7 @@ class Workspace:
             region.write(values)
         return array
 
-    def share_all(self, record: Any) -> Any:
+    def share_all(self, record: Fields) -> Fields:
         """A named tuple with each of its arrays shared."""
         return map_arrays(self.share, record)
 

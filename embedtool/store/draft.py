@@ -37,8 +37,10 @@ class Rows(NamedTuple):
 
 
 class Draft:
-    def __init__(self, path: Path, engine: Engine, audience: Audience = EVERYONE) -> None:
-        self.path, self._engine = path.absolute(), engine
+    """`to_disk` is for a folder that will be sealed as durable, and starts its way to the disk early."""
+
+    def __init__(self, path: Path, engine: Engine, audience: Audience = EVERYONE, *, to_disk: bool = False) -> None:
+        self.path, self._engine, self._to_disk = path.absolute(), engine, to_disk
         self._files: dict[str, Record] = {}
         path.mkdir(audience.mode)
         audience.restrict(path)
@@ -82,7 +84,7 @@ class Draft:
     def _fill(self, path: Path, offset: int, values: np.ndarray) -> None:
         engine = self._engine if region_of(values) else self._engine.local
         parts = spans(len(values), _CHUNK // values.itemsize)
-        engine.run(_write_at, [(path, offset + at.start * values.itemsize, values[at]) for at in parts])
+        engine.run(_write_at, [(path, offset + at.start * values.itemsize, values[at], self._to_disk) for at in parts])
 
     def save_chunks(self, name: str, chunks: Iterable[bytes]) -> None:
         with self._start(name).open("wb") as file:
@@ -104,17 +106,17 @@ class Draft:
         paths = self._start(indices), self._start(data)
         rows = entries = 0
 
-        def writes(offsets: io.BufferedWriter) -> Iterator[tuple[Stash, tuple[Path, Path], int]]:
+        def writes(offsets: io.BufferedWriter) -> Iterator[tuple[Stash, tuple[Path, Path], int, bool]]:
             nonlocal rows, entries
             for lengths, stash in parts:
                 offsets.write((entries + np.cumsum(lengths, dtype=np.int64)).data)
-                yield stash, paths, entries
+                yield stash, paths, entries, self._to_disk
                 rows, entries = rows + len(lengths), entries + int(lengths.sum())
 
         with self._start(indptr).open("wb") as offsets:
             offsets.write(bytes(_HEADER_BYTES + 8))
             for written in self._engine.map(_write_entries, writes(offsets)):
-                written.discard()
+                self._engine.local.submit(written.discard, ())  # freeing large buffers takes time too
         self._describe(indptr, (rows + 1,), np.int64)
         self._describe(indices, (entries,), np.int32)
         self._describe(data, (entries,), np.float32)
@@ -149,11 +151,11 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def _write_at(path: Path, offset: int, values: np.ndarray) -> None:
-    Region(path, offset, values.shape, values.dtype).write(values)
+def _write_at(path: Path, offset: int, values: np.ndarray, to_disk: bool) -> None:
+    Region(path, offset, values.shape, values.dtype).write(values, to_disk=to_disk)
 
 
-def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int) -> Stash:
+def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int, to_disk: bool) -> Stash:
     for path, array in zip(paths, entries.read(), strict=True):
-        _write_at(path, _HEADER_BYTES + first * array.itemsize, array)
+        _write_at(path, _HEADER_BYTES + first * array.itemsize, array, to_disk)
     return entries

@@ -4,10 +4,10 @@ import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from embedtool.errors import EmbedtoolError
 from embedtool.settings import VERSION
+from embedtool.settings.base import Record
 
 NAME = "manifest.json"
 FORMAT_VERSION = 2
@@ -19,10 +19,10 @@ class Manifest:
 
     kind: str
     inputs: list[str] = field(default_factory=list)
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: Record = field(default_factory=dict)
     seed: int | None = None
-    summary: dict[str, Any] = field(default_factory=dict)
-    files: dict[str, dict[str, Any]] = field(default_factory=dict)
+    summary: Record = field(default_factory=dict)
+    files: dict[str, Record] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
     embedtool: str = VERSION
 

@@ -61,7 +61,7 @@ def die_in(dask_worker, task, skipped, marker):
 
     def fatal(function, *arguments):
         result = execute(function, *arguments)
-        if getattr(function, "__name__", None) == task and next(calls) >= skipped:
+        if getattr(getattr(function, "func", function), "__name__", None) == task and next(calls) >= skipped:
             try:
                 marker.mkdir()
             except FileExistsError:

@@ -111,7 +111,7 @@ def test_running_every_task_twice_does_no_harm(compare, cluster):
 
 @pytest.mark.parametrize(
     ("command", "task", "skipped"),
-    [(["count"], "read_and_do", 1), (["count"], "_write_entries", 2), (TRAINERS["glove"], "descend", 1)],
+    [(["count"], "read_and_do", 1), (["count"], "_write_entries", 2), (TRAINERS["glove"], "_visit_square", 1)],
 )
 def test_a_killed_worker_changes_no_byte(compare, cluster, tmp_path, command, task, skipped):
     cluster.client.run(clusters.die_in, task=task, skipped=skipped, marker=tmp_path / "died")

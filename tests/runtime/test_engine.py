@@ -24,6 +24,16 @@ def test_map_keeps_the_order_and_works_only_a_little_ahead(engine):
     assert next(numbers) <= 5 + tasks_under_way(2)
 
 
+def test_tasks_can_use_the_engine_while_all_its_threads_are_busy(engine):
+    both = threading.Barrier(2)
+
+    def task(number):
+        both.wait()
+        return engine.submit(abs, [number]).result(20)
+
+    assert engine.run(task, [(-1,), (-2,)]) == [1, 2]
+
+
 def test_a_failure_cancels_the_tasks_that_have_not_begun(engine):
     began, gate = [], threading.Event()
 
