@@ -24,8 +24,9 @@ _BYTES_PER_EXAMPLE = 300  # in each copy of the features: about 25 n-grams, and 
 _WORDS_PER_TASK = 2048
 _TRUSTED_COUNT = 5  # an example of count n weighs n / (n + this)
 
-# Held-out correlations between which that share rises from nothing to the whole. Languages give 0.2 to 0.5.
-_USELESS, _USEFUL = 0.05, 0.15
+# Held-out correlations between which the blend rises from nothing to the whole. Random codes give 0 or a little less,
+# 90,000 tokens of English 0.09, and a large corpus 0.3 or more.
+_USELESS, _USEFUL = 0.02, 0.08
 
 
 class Blend(NamedTuple):
