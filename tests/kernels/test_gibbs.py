@@ -65,7 +65,9 @@ class Chain:
 def chain(request, tmp_path):
     def start(documents, words, alpha, corpus_tokens=1, seed_words=()):
         sampler = Dense(len(alpha), corpus_tokens) if request.param == "dense" else Sparse(len(alpha))
-        return Chain(engine, sampler, documents, words, alpha, PseudoCounts.of(0, seed_words, np.bincount(words)))
+        return Chain(
+            engine, sampler, documents, words, alpha, PseudoCounts.of(0, seed_words, np.bincount(words), len(alpha))
+        )
 
     with Engine(1, Workspace(tmp_path, 2**30, 2)) as engine:
         yield start
@@ -95,7 +97,7 @@ def test_a_wrong_conditional_fails_that_test(chain):
 
 def test_a_seeded_sampler_matches_the_enumerated_posterior_of_its_own_prior(chain):
     visited = chain(DOCUMENTS, WORDS, ALPHA, seed_words=[np.array([0, 1]), np.array([1])]).run(SWEEPS)
-    prior, logs = BETA + np.array([[1, 0, 0], [2, 2, 0], [0, 0, 0]]), []  # a seed's tokens, once more
+    prior, logs = BETA + np.array([[1, 0, 0], [1, 1, 0], [0, 0, 0]]), []
     for topics in itertools.product(range(3), repeat=4):
         in_documents, in_words = twins.topic_counts(DOCUMENTS, topics, 3), twins.topic_counts(WORDS, topics, 3) + prior
         logs.append(gammaln(in_documents + ALPHA).sum() + gammaln(in_words).sum() - gammaln(in_words.sum(0)).sum())

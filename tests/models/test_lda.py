@@ -1,15 +1,19 @@
+import itertools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import gamma
 
 from embedtool.errors import EmbedtoolError
-from embedtool.models.lda import samplers
+from embedtool.models.lda import background, samplers
 from embedtool.models.lda.phases import Phases
 from embedtool.models.lda.settings import LdaSettings
 from embedtool.models.lda.trainer import LdaTrainer
 from embedtool.models.topics import results as topics
+from embedtool.models.topics.fold_in import FoldIn
 from tests import twins
-from tests.models.training import drawn_from_lda, fit, random_counts, training_set
+from tests.models.training import drawn_from_lda, fit, matrix_of, random_counts, selection, training_set
 
 
 def model_of(engine, counts, **options):
@@ -113,6 +117,33 @@ def test_the_anchors_of_short_texts_are_in_the_topics_but_not_in_the_counts(engi
     assert_array_equal(documents.sum(0), words.sum(0))
     likelihood = twins.lda_log_likelihood(documents, words, found["alpha"], found["beta"])
     assert found["history"][-1] == pytest.approx(likelihood / counts.sum(), rel=1e-8)
+
+
+def test_infer_gives_short_documents_nearly_their_exact_posterior_means(engine):
+    random = np.random.default_rng(0)
+    topic_words, alpha = random.dirichlet(np.full(12, 0.5), 3), np.array([0.6, 0.3, 0.4])
+    documents, exact = [random.integers(12, size=size) for size in (1, 2, 3, 4, 5) * 6], []
+    for words in documents:
+        assignments = np.array(list(itertools.product(range(3), repeat=len(words))))
+        counts = np.eye(3)[assignments].sum(1) + alpha
+        exact.append(
+            np.average(twins.rows_to_one(counts), 0, topic_words[assignments, words].prod(1) * gamma(counts).prod(1))
+        )
+    matrix = matrix_of(np.array([np.bincount(words, minlength=12) for words in documents]))
+    plain = FoldIn.of(topic_words, alpha)
+    errors = [np.abs(fold_in(matrix) - exact).max(1) for fold_in in (plain._replace(short=5), plain)]
+    assert errors[0][::5].max() < 1e-6
+    assert errors[0].mean() < min(0.02, errors[1].mean() / 2)
+
+
+def test_background_words_start_in_a_topic_of_their_own_only_where_some_cluster_favours_them(engine):
+    random, clusters = np.random.default_rng(0), np.arange(600, dtype=np.uint16) % 10
+    for favour, expected in ((1, -1), (3, 7)):
+        rates = np.hstack([np.full((10, 10), 0.3), np.kron(np.eye(10), np.full(20, 0.4))])
+        rates[7, :10] *= favour
+        counts, after = selection(engine, random.poisson(rates[clusters]).astype(float)), clusters.copy()
+        assert_array_equal(background.make_room(engine, counts, after, 0, random), [expected] * 10 + [-1] * 200)
+        assert_array_equal(after != clusters, clusters == expected)
 
 
 def test_fractional_counts_are_refused(engine):

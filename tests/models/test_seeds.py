@@ -29,6 +29,11 @@ def test_seeded_topics_come_first_and_grow_from_their_words(cli, options):
     assert np.load("planted.lda/word_topic_counts/data.npy").sum() == model.summary["tokens_kept"]
 
 
+def test_a_topic_that_loses_its_seeds_is_named(cli):
+    assert "has only" not in train(cli, SEEDS, "--topics", 5)
+    assert "mixed has only" in train(cli, "mixed: [t0w1, t1w1, t2w1, t3w1, t4w1]", "--topics", 6)
+
+
 def test_unknown_seeds_are_named_and_change_nothing(cli):
     assert "unicorn" in train(cli, "one: [t1w1, unicorn, '?']", "--iterations", 2, "-o", "with")
     train(cli, "\N{BYTE ORDER MARK}one:\r\n  - t1w1\r\n", "--iterations", 2, "-o", "without")

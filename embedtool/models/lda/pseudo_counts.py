@@ -12,7 +12,10 @@ from embedtool.models.lda.samplers import Sampler
 from embedtool.models.tiling import Side
 from embedtool.runtime.matrix import Matrix
 
-_SEED_WEIGHT = 1.0  # pseudo-counts for each of a seed word's tokens in the corpus
+# Many pseudo-counts give the seeds too large a part of their topic, and a free topic that has the same words in their
+# true proportions takes its documents. Too few let the topic of a rare subject drift to a commoner one.
+_SEEDS_SHARE = 0.05  # of a topic of average size
+_SEED_WEIGHTS = 0.25, 1.0  # the least and most pseudo-counts for each of a seed word's tokens
 
 
 class PseudoCounts(NamedTuple):
@@ -27,10 +30,13 @@ class PseudoCounts(NamedTuple):
     amounts: np.ndarray
 
     @classmethod
-    def of(cls, anchoring: float, seed_words: list[np.ndarray], word_tokens: np.ndarray) -> "PseudoCounts":
+    def of(cls, anchoring: float, seed_words: list[np.ndarray], word_tokens: np.ndarray, count: int) -> "PseudoCounts":
+        """For a model of `count` topics, the first of which have these seeds."""
         words = np.concatenate([np.empty(0, np.int64), *seed_words])
-        topics = np.repeat(np.arange(len(seed_words)), [len(each) for each in seed_words] or 0)
-        return cls(anchoring, words, topics, np.ceil(_SEED_WEIGHT * word_tokens[words]))
+        topics = np.repeat(np.arange(len(seed_words)), [len(own) for own in seed_words] or 0)
+        seed_tokens = np.bincount(topics, word_tokens[words])[topics]
+        weights = np.clip(_SEEDS_SHARE * word_tokens.sum() / count / seed_tokens, *_SEED_WEIGHTS)
+        return cls(anchoring, words, topics, np.ceil(weights * word_tokens[words]))
 
     @property
     def exist(self) -> bool:

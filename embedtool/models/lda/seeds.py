@@ -1,6 +1,7 @@
 """--seed-words: named topics, and a few words for each to grow from."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from embedtool.counting.vectorizer import Vectorizer
 from embedtool.errors import EmbedtoolError, UsageError, printable
 from embedtool.models.trainer import TrainingSet
+from embedtool.runtime.matrix import Matrix
 from embedtool.text.yaml_files import read_yaml
 
 log = logging.getLogger(__name__)
 
+_LEAST_SHARE = 0.5
 _FORM = "name: [word, word]"
 _WHY_UNKNOWN = (
     "not in the corpus, only in --phrases, or left out by --min-count, --min-docs, --stopwords or --max-doc-share"
@@ -32,6 +35,15 @@ def read_seeds(path: Path, topics: int) -> dict[str, list[str]]:
     if len(seeds) > topics:
         raise UsageError(f"{path} names {len(seeds)} topics, and --topics is {topics}; raise it")
     return seeds
+
+
+def warn_of_strays(names: list[str], seed_words: list[np.ndarray], tokens: Callable[[np.ndarray], Matrix]) -> None:
+    """A named topic that lacks its seeds would give wrong shares under a right name. `tokens` gives rows of n_wk."""
+    for topic, (name, words) in enumerate(zip(names, seed_words, strict=True)):
+        counts = tokens(words)
+        if (share := counts.data[counts.indices == topic].sum() / counts.data.sum()) < _LEAST_SHARE:
+            cure = "try more telling seeds, or fewer --topics"
+            log.warning("the topic %s has only %.0f%% of its seeds' tokens; %s", printable(name), 100 * share, cure)
 
 
 def seed_words(seeds: dict[str, list[str]], data: TrainingSet) -> list[np.ndarray]:

@@ -17,7 +17,7 @@ from embedtool.models.lda.fitted import DOC_TOPIC_COUNTS, WORD_TOPIC_COUNTS, Lda
 from embedtool.models.lda.phases import MOST_SWEEPS, Phases
 from embedtool.models.lda.priors import Evidence, Histogram, first_priors
 from embedtool.models.lda.pseudo_counts import PseudoCounts, add_to_block
-from embedtool.models.lda.seeds import read_seeds, seed_words
+from embedtool.models.lda.seeds import read_seeds, seed_words, warn_of_strays
 from embedtool.models.lda.settings import LdaSettings
 from embedtool.models.lda.tables import Table
 from embedtool.models.tiling import State, Tiling
@@ -84,7 +84,7 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
     def first_state(self, warm_start: WarmStart | None) -> LdaState:
         engine, tiling, counts, count = self.engine, self.tiling, self._counts, self.settings.topics
         anchoring = self._start.anchoring if self.settings.optimize_every and not self._phases.random_start else 0
-        pseudo_counts = PseudoCounts.of(anchoring, self._seed_words, counts.column_sums)
+        pseudo_counts = PseudoCounts.of(anchoring, self._seed_words, counts.column_sums, count)
         assignments, most = self._first_topics(warm_start), pseudo_counts.most_per_word(counts.column_sums)
         alpha, beta = first_priors(self.settings, counts, warm_start, random_start=self._phases.random_start)
         self.state = state = LdaState(
@@ -209,6 +209,7 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
         (documents, words), numbers = self._tables(), np.argsort(order)
         sink.save_rows(DOC_TOPIC_COUNTS, documents.listed(engine, tiling.rows.positions, numbers))
         sink.save_rows(WORD_TOPIC_COUNTS, words.listed(engine, tiling.columns.positions, numbers))
+        warn_of_strays(list(self._seeds), self._seed_words, lambda own: words.tokens(tiling.columns.positions[own]))
         names = {"topic_names": list(self._seeds)} if self._seeds else {}
         return summary | {"alpha_sum": float(alpha.sum()), "beta": float(state.beta[0])} | names
 

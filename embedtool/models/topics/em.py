@@ -10,11 +10,8 @@ from embedtool.kernels.types import (
     DoublesOut,
     Floats,
     Floats2,
-    Floats2Out,
     Floats3,
     Floats3Out,
-    Ints,
-    Longs,
     Places2,
     Single,
 )  # fmt: skip
@@ -67,7 +64,7 @@ def expect(
 
 
 @inline
-def _tempered(probabilities: Lanes, power: np.float32) -> Lanes:
+def tempered(probabilities: Lanes, power: np.float32) -> Lanes:
     """p^power, kept above the floor unless it is zero, as padding is."""
     floored = at_least(probabilities, FLOOR)
     return where(probabilities <= 0, probabilities, floored if power == 1 else exp(log(floored) * power))
@@ -84,7 +81,7 @@ def maximise_documents(documents: Floats3Out, pulls: Floats3Out, sizes: Doubles2
             for k in range(0, width, WIDTH):
                 expected = load(documents, at + k) * load(pulls, at + k)
                 accumulate(sizes, row // size * width + k, expected)
-                store(documents, at + k, _tempered(expected * (1 / length), power))
+                store(documents, at + k, tempered(expected * (1 / length), power))
                 store(pulls, at + k, splat(0))
 
 
@@ -95,39 +92,5 @@ def maximise_words(words: Floats3Out, pulls: Floats3Out, inverse_sizes: Floats, 
     for at in range(0, words.size, width):
         for k in range(0, width, WIDTH):
             expected = load(words, at + k) * load(pulls, at + k)
-            store(words, at + k, _tempered(expected * load(inverse_sizes, k), power))
+            store(words, at + k, tempered(expected * load(inverse_sizes, k), power))
             store(pulls, at + k, splat(0))
-
-
-@kernel
-def fold_in(
-    indptr: Longs, indices: Ints, data: Floats, words: Floats2, prior: Floats, power: Single, iterations: int,
-    tolerance: Single, mixes: Floats2Out, work: Floats2Out,
-) -> None:  # fmt: skip
-    """Fit each document's topic mix, from the one in `mixes`, with `words` (phi^power) fixed. `work` has two rows.
-
-    A step sets the mix to its expected counts plus `prior`, normalised. It stops once the shares move by less than
-    `tolerance` in all.
-    """
-    width = words.shape[1]
-    for row in range(len(indptr) - 1):
-        for _ in range(iterations if indptr[row] < indptr[row + 1] else 0):
-            for k in range(0, width, WIDTH):
-                store(work, k, _tempered(load(mixes, row * width + k), power))
-                store(work, width + k, splat(0))
-            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-                at = indices[entry] * width
-                ratio = splat(data[entry] / dot(work, 0, words, at, width))
-                for k in range(0, width, WIDTH):
-                    store(work, width + k, load(work, width + k) + load(words, at + k) * ratio)
-            mass = moved = splat(0)
-            for k in range(0, width, WIDTH):
-                store(work, k, load(work, k) * load(work, width + k) + load(prior, k))
-                mass += load(work, k)
-            scale = 1 / total(mass)
-            for k in range(0, width, WIDTH):
-                change = load(work, k) * scale - load(mixes, row * width + k)
-                moved += where(change < 0, 0 - change, change)
-                store(mixes, row * width + k, load(work, k) * scale)
-            if total(moved) < tolerance:
-                break

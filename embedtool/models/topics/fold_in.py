@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from embedtool.kernels.lanes import padded
-from embedtool.models.topics import em
+from embedtool.models.topics import em, mixes
 from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import zeros
 
@@ -18,6 +18,7 @@ class FoldIn(NamedTuple):
     power: float
     iterations: int
     tolerance: float
+    short: int = 0  # documents with up to this many distinct words are fitted by CVB0 instead
 
     @classmethod
     def of(
@@ -36,10 +37,13 @@ class FoldIn(NamedTuple):
 
     def __call__(self, counts: Matrix) -> np.ndarray:
         topics, width = len(self.prior), self.words.shape[1]
-        mixes, prior = zeros((counts.rows, width)), np.pad(self.prior, (0, width - topics))
-        mixes[:, :topics] = 1 / topics
-        em.fold_in(
-            *counts.arrays, self.words, prior, self.power, self.iterations, self.tolerance, mixes, zeros((2, width))
-        )
-        mixes[np.diff(counts.indptr) == 0] = prior / prior.sum()
-        return mixes[:, :topics]
+        fitted, prior = zeros((counts.rows, width)), np.pad(self.prior, (0, width - topics))
+        fitted[:, :topics] = 1 / topics
+        entries, problem = np.diff(counts.indptr), (self.words, prior, self.iterations, self.tolerance, fitted)
+        work = zeros((2 + self.short, width))
+        if len(rows := np.flatnonzero(entries > self.short)):
+            mixes.by_em(*counts.arrays, rows, *problem, self.power, work)
+        if len(rows := np.flatnonzero((entries > 0) & (entries <= self.short))):
+            mixes.by_leaving_one_out(*counts.arrays, rows, *problem, work)
+        fitted[entries == 0] = prior / prior.sum()
+        return fitted[:, :topics]
