@@ -20,7 +20,7 @@ from embedtool.runtime.matrix import Matrix
 from embedtool.runtime.workspace import Stash, Workspace, zeros
 
 _PART_ENTRIES = 2**20  # few enough to weigh within a task's memory
-_ENTRIES_PER_COLUMN = 3  # at least, in a task of the Gram product, which has to clear and return a row for every column
+_ENTRIES_PER_COLUMN = 5  # at least, in a task of the Gram product, which has to clear and return a row for every column
 _LEAST_TASK_ENTRIES, _MOST_TASKS = 2**15, 64
 _PRODUCT_BYTES = 2**22  # of the rows that a task of `multiply` makes, so that they stay in cache until it scales them
 
