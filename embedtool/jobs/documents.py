@@ -16,7 +16,7 @@ from embedtool.text.metadata import read_fields
 
 log = logging.getLogger(__name__)
 
-_BYTES_PER_DOCUMENT = 350  # its id twice as a string, a place in a dictionary, and its entries in the arrays of a study
+_BYTES_PER_DOCUMENT = 280  # its id twice as a string, a place in a dictionary, and its entries in the arrays of a study
 _BYTES_PER_VALUE = 80
 _USUAL_FIELDS = 10  # for the estimate, when all of a table's are read
 
@@ -47,8 +47,11 @@ def metadata(engine: Engine, folder: Folder, inputs: Inputs, given: Reading, fie
     is_corpus = set(inputs.names) <= set(about.inputs)
     same = about.settings if is_corpus else {name: about.settings.get(name) for name in ("id_field", "text_field")}
     reading = given.with_defaults(same)
+    if fields is None and is_corpus and not reading.text_field:
+        fields = ()  # training needed no --text-field, so the only field beside the id is the text
     documents, columns = folder.line_count("doc_ids.txt"), _USUAL_FIELDS if fields is None else len(fields)
     size = documents * (_BYTES_PER_DOCUMENT + _BYTES_PER_VALUE * columns) + 2 * len(folder.content("doc_ids.txt"))
     engine.space.reserve(size, f"the metadata of {documents:,} documents")
+    engine.space.refuse_shortfall()
     found = read_fields(inputs.sources(reading), reading, None if fields is None else list(dict.fromkeys(fields)))
     return join(folder.lines("doc_ids.txt"), found, ", ".join(inputs.names[:3]))

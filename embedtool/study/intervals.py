@@ -19,9 +19,10 @@ from embedtool.study.regression import Fit
 
 _QUANTILE = 0.975
 _LEAST_FREEDOM = 0.5  # a group of one has 0, and a group of two about 1
-# A few documents say little about a third moment. So a group's moments also get this many documents' worth of the whole
-# topic's, and a topic's get a trace of the other topics', which matters only if no document has much of it.
-_BORROWED_FROM_TOPIC, _BORROWED_FROM_ALL = 100, 0.02
+# The next three were chosen for coverage on simulated shares, and on those of speeches, posts and titles.
+_BORROWED_FROM_TOPIC = 100  # documents' worth of the topic's moments, since a few documents say little of a third one
+_BORROWED_FROM_ALL = 0.01  # of the average topic's moments, which matter only if no document has much of this topic
+_DAMPING = 0.25  # a group below the topic's mean has its slope scaled by this power of their ratio
 # Towards 0, a variance falls no faster than this power of the mean (that of the inverse Gaussian). Otherwise a group
 # that hardly uses a topic would borrow so steep a slope that its interval began at its mean.
 _STEEPEST_POWER = 3
@@ -65,11 +66,16 @@ def _freedom(fit: Fit) -> np.ndarray:
 
 
 def _slopes(fit: Fit) -> np.ndarray:
-    def with_borrowed(sums: np.ndarray) -> np.ndarray:
-        of_topic = sums.sum(0) / fit.sizes.sum()
-        return sums + _BORROWED_FROM_TOPIC * (of_topic + _BORROWED_FROM_ALL * of_topic.mean() / fit.sizes.sum())
-
-    return _ratio(with_borrowed(fit.cubes), with_borrowed(fit.squares))
+    """Each group's own, drawn towards its topic's. That weights the groups by their spread, lest one outlier set it."""
+    spreads = np.sqrt(fit.sizes * fit.squares)
+    topic_slopes = _ratio((spreads * _ratio(fit.cubes, fit.squares)).sum(0), spreads.sum(0))
+    topic_variances = fit.squares.sum(0) / fit.sizes.sum()
+    cubes, squares = (
+        own + _BORROWED_FROM_TOPIC * (of_topic + _BORROWED_FROM_ALL * of_topic.mean())
+        for own, of_topic in ((fit.cubes, topic_slopes * topic_variances), (fit.squares, topic_variances))
+    )
+    levels = _ratio(fit.means, (fit.means * fit.sizes).sum(0) / fit.sizes.sum())
+    return _ratio(cubes, squares) * np.clip(levels, 0, 1) ** _DAMPING
 
 
 def _arms(fit: Fit, slopes: np.ndarray, critical: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -101,8 +101,9 @@ def _estimate(engine: Engine, sample: Sample, baseline: int | None) -> Prevalenc
     steps = f" in steps of {groups.step}, each named by its start," if groups.step else ""
     log.info("%s%s has %s groups; the baseline is %s", by, steps, f"{len(groups.starts):,}", groups.names[baseline])
     with engine.space.reservations():
-        topics = sample.observations.vectors.shape[1]
-        engine.space.reserve(regression.working_memory(engine, design, topics), f"estimating shares by {by}")
+        needed = regression.working_memory(engine, design, sample.observations.vectors.shape[1])
+        in_tasks_share = engine.workers * engine.space.task_bytes
+        engine.space.reserve(max(needed - in_tasks_share, 0), f"estimating shares by {by}")
         try:
             fit = regression.fit(engine, sample.observations, design, baseline)
         except regression.ConfoundedError:

@@ -70,6 +70,13 @@ def test_labels_name_topics_everywhere_and_stay_text_in_csv(cli, speeches):
     assert lines("a.csv")[1].startswith("s0#1,,,0.") and lines("a.csv")[4].startswith("s1#1,'=cmd(),'-2+3,")
 
 
+def test_the_text_is_no_metadata_even_if_its_field_was_never_named(cli):
+    corpus = write("a.csv", "id,body\na,cat dog\nb,dog eel\n")
+    cli("train-lda", corpus, "--id-field", "id", "--topics", 2)
+    cli("export", "a.lda", "--format", "csv", "--metadata", corpus, "-o", "shares.csv")
+    assert lines("shares.csv")[0] == "doc_id,topic_0,topic_1"
+
+
 @pytest.mark.parametrize("kind", ["plsa", "lda"])
 def test_an_empty_document_is_never_exported_as_a_topic(cli, kind):
     text = write("a.txt", "cat dog cat\n\ncat dog eel\neel\n")

@@ -28,7 +28,7 @@ def estimate(tmp_path):
 @pytest.mark.parametrize("controls", [(), ("x",), ("x", "c")])
 def test_estimates_and_errors_agree_with_statsmodels(estimate, monkeypatch, controls):
     random, fits, fit = np.random.default_rng(0), [], regression.fit
-    monkeypatch.setattr(regression, "_TASK_CELLS", 300)
+    monkeypatch.setattr(regression, "_TASK_NUMBERS", 100)
     monkeypatch.setattr(regression, "fit", lambda *arguments: fits.append(fit(*arguments)) or fits[0])
     table = pandas.DataFrame(
         {"g": random.choice(list("abc"), 200, p=[0.1, 0.6, 0.3]), "c": random.choice(list("uvw"), 200)}
