@@ -24,7 +24,6 @@ from embedtool.store.destination import whole_file
 from embedtool.study.labels import labels_of
 from embedtool.study.prevalence import Prevalence, prevalences, suitable_fields
 from embedtool.text.fields import split_as_in_training
-from embedtool.text.inputs import Source
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ def report(model_path: Path, corpus: Inputs, output: Path | None, options: Optio
     if grouping.given and not metadata and not (metadata := Inputs(list(map(str, corpus.paths)))):
         raise UsageError(f"{flag(min(grouping.given))} needs the documents' fields; name their file with --metadata")
     for_corpus, for_metadata = _readings(options[Reading], corpus, metadata)
-    with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
+    with run.open_engine(options[Resources], Path(tempfile.gettempdir()), patient=True) as engine:
         model = (
             open_as(ComponentModel, model_path, "--labels", engine) if labels_file else open_model(model_path, engine)
         )
@@ -50,17 +49,13 @@ def report(model_path: Path, corpus: Inputs, output: Path | None, options: Optio
         inputs = [model_path, *(source.path or Path("/dev/stdin") for source in sources), *named_files(options)]
         with whole_file(place, inputs, named=output is not None) as path:
             engine.space.reserve(content.working_memory(model), "the report")
+            searcher = Searcher(model, engine) if sources and model.has_documents else None
+            finder = partial(find_texts, searcher, sources, reading) if searcher else None
             found = _prevalences(engine, model, metadata, for_metadata, grouping) if metadata else []
-            finder = partial(_texts, engine, model, sources, reading) if sources else None
+            engine.space.refuse_shortfall()
             with path.open("wb") as file:
                 file.writelines(page.render(content.gather(engine, model, labels, found, finder)))
     return place
-
-
-def _texts(
-    engine: Engine, model: FittedModel, sources: list[Source], reading: Reading, rows: set[int]
-) -> dict[int, str]:
-    return find_texts(Searcher(model, engine), sources, reading, rows)
 
 
 def _readings(given: Reading, corpus: Inputs, metadata: Inputs) -> tuple[Reading, Reading]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from embedtool.models.fitted import FittedModel
 from embedtool.settings import VERSION
-from embedtool.settings.base import Record, flag
+from embedtool.settings.base import Record
 from embedtool.study.prevalence import Prevalence
 
 _COHERENCE = (
@@ -77,11 +77,13 @@ def _fitting(model: FittedModel) -> list[str]:
     if not kind.training:
         return [f"The vectors, of {size}, were read with embedtool {about.embedtool}."]
     own = [name for name in kind.training.settings.rules() if name != kind.training.settings.size_option]
-    values = {name: about.settings.get(name) for name in own} | {"window": None}
+    values = {name: about.settings.get(name) for name in own}
     if not model.has_documents:
         values["window"] = about.settings.get("window")
+    values["iterations"] = about.summary.get("iterations")  # those that were run
     options = [
-        flag(name)[2:] + ("" if value is True else f" {value:.4g}" if isinstance(value, float) else f" {value}")
+        name.replace("_", "-")
+        + ("" if value is True else f" = {value:.4g}" if isinstance(value, float) else f" = {value}")
         for name, value in values.items()
         if value is not None and value is not False
     ]

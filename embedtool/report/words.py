@@ -64,5 +64,12 @@ def lookup(model: FittedModel, room: int) -> Record:
         "levels": _LEVELS,
         "zero": zero,
         "peaks": np.rint(1000 * peaks).astype(int).tolist() if model.has_topics else None,
-        "stemmed": bool(model.tokenizer.settings.stem),
+        "stems": _stems_of_stems(model, words[:count]) if model.tokenizer.settings.stem else None,
     }
+
+
+def _stems_of_stems(model: FittedModel, words: list[str]) -> list[tuple[str, str]]:
+    """Stems that are words with another stem: government is the stem of governmental, and its own is govern."""
+    lines = model.tokenizer.stem("\n".join([*words, ""]).encode()).decode().split("\n")[:-1]
+    pairs, held = zip(words, lines, strict=True), set(words)
+    return [(word, stem) for word, line in pairs if (stem := line.strip()) != word and stem in held]

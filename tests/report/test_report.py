@@ -139,7 +139,7 @@ def test_shares_are_those_of_prevalence(cli, speeches):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_methods_give_the_version_the_seed_and_a_reference_for_each_citation(cli, planted, kind):
     methods = report(cli, planted / f"planted.{kind}")["methods"]
-    assert f"embedtool {embedtool.__version__}" in methods["text"] and "seed 0" in methods["text"]
+    assert f"embedtool {embedtool.__version__}" in methods["text"] and "seed = 0" in methods["text"]
     assert sorted(re.findall(r" (\d{4})\)", methods["text"])) == sorted(
         re.findall(r"\((\d{4})\)", str(methods["references"]))
     )

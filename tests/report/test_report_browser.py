@@ -100,6 +100,7 @@ def test_a_words_topics_are_right_even_if_most_of_them_are_tiny(show, cli):
 
 def test_a_stemmed_model_knows_whole_words_and_says_why_others_are_missing(show, cli):
     text = planted_text(1000).replace("t0w1 ", "policies ").replace("t1w1 ", "hoping ").replace("t2w1 ", "running ")
+    text = text.replace("t3w1 ", "governs ").replace("t4w1 ", "governmental ")
     write("a.txt", text.replace("\n", " because everywhere\n"))
     cli("train-lda", "a.txt", "--stem", "english", "--topics", 5, "--iterations", 5, "--stopwords", "en")
     page = show("a.lda")
@@ -114,6 +115,10 @@ def test_a_stemmed_model_knows_whole_words_and_says_why_others_are_missing(show,
     for typed, answer in answers.items():
         page.fill("#word", typed)
         assert answer in page.inner_text("#answer")
+    page.fill("#word", "government")
+    assert "“govern”" in page.inner_text("#answer") and next(iter(neighbours(page))).startswith("t3")
+    page.click(".chip")
+    assert page.input_value("#word") == '"government"' and next(iter(neighbours(page))).startswith("t4")
 
 
 def test_a_word_that_is_off_the_map_is_placed_by_its_neighbours(show, cli):

@@ -30,7 +30,7 @@ function openTopic(topic) {
 }
 
 function openWord(word) {
-  choose("word", word);
+  choose("word", findWord(word) === word ? word : `"${word}"`);
   goTo(byId("answer"));
 }
 

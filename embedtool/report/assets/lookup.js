@@ -40,16 +40,17 @@ function topicsOfWord(row) {
   ));
 }
 
-function unknownWord(typed) {
-  const alike = leftOut.has(findWord(typed)) ? [] : wordsLike(typed);
-  const chips = alike.map((word) => element("button", { class: "chip", dir: "auto", onclick: () => openWord(word) }, word));
-  const message = element("p", {}, quoted(typed), whyMissing(typed), chips.length > 0 && " Try:");
-  return element("div", { class: "remark" }, message, oneTabStop(element("div", {}, chips)));
+function remarkWithChoices(message, choices) {
+  const chips = choices.map((word) => element("button", { class: "chip", dir: "auto", onclick: () => openWord(word) }, word));
+  return element("div", { class: "remark" }, element("p", {}, message, chips.length > 0 && " Or try:"), oneTabStop(element("div", {}, chips)));
 }
 
-function respelling(typed, word) {
-  const how = content.lookup.stemmed ? ", the model's closest stem." : ".";
-  return plainSpelling(typed) !== plainSpelling(word) && element("p", { class: "remark" }, quoted(typed), " is shown as ", quoted(word), how);
+const unknownWord = (typed) => remarkWithChoices([quoted(typed), whyMissing(typed)], leftOut.has(findWord(typed)) ? [] : wordsLike(typed));
+
+function respelling(typed) {
+  const [word, ...others] = spellingsOf(typed).filter((spelling) => wordRows.has(spelling));
+  if ([word, `"${word}"`].map(plainSpelling).includes(plainSpelling(typed))) return null;
+  return remarkWithChoices([quoted(typed), " is shown as ", quoted(word), content.lookup.stems ? ", the model's closest stem." : "."], others);
 }
 
 function lookUp(typed) {
@@ -63,7 +64,7 @@ function lookUp(typed) {
   const neighbours = nearest(row, content.has_topics ? 10 : 20);
   const items = neighbours.map(({ word, value }) => ({ label: word, value, shown: value.toFixed(2), choose: () => openWord(word) }));
   answerLists = [...(content.has_topics ? [["Its topics", topicsOfWord(row)]] : []), ["Nearest words, by cosine", items]];
-  replace(byId("answer"), respelling(typed, words[row]), answerLists.map(([title, list]) => bars(title, list, 1)));
+  replace(byId("answer"), respelling(typed), answerLists.map(([title, list]) => bars(title, list, 1)));
   markOnWordMap(row, neighbours.map(({ word }) => word));
 }
 

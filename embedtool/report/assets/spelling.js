@@ -6,6 +6,7 @@ const plainSpelling = (text) => text.normalize("NFKC").toLowerCase().replace(/[â
 // Stemmers and the tokenizer drop some marks and hyphens, so a word that is not found as it is gets a second try without them.
 const bareSpelling = (text) => plainSpelling(text).normalize("NFD").replace(/[\p{Mn}.]/gu, "").replace(/ÃŸ/g, "ss").replace(/-/g, "_");
 const leftOut = new Map(content.missing.named.flatMap(({ reason, words }) => words.map((word) => [word, reason])));
+const ownStems = new Map(content.lookup.stems);
 const isKnown = (word) => wordRows.has(word) || leftOut.has(word);
 let byBareSpelling = null;
 
@@ -22,15 +23,19 @@ function likelyStems(word) {
   return long.flatMap((start) => [start, start.replace(/y$/, "i"), ...(start === word ? [] : [`${start}e`])]);
 }
 
-// What was typed as the model spells it, whether it was trained on or is known to have been left out. Otherwise undefined.
-function findWord(typed) {
+// How the model may spell what was typed, the likeliest first, among the words trained on or known to have been left out.
+// A word in quotes is taken as it stands.
+function spellingsOf(typed) {
   const exact = [typed, plainSpelling(typed)].find(isKnown);
-  if (exact !== undefined) return exact;
+  if (exact !== undefined) return ownStems.has(exact) ? [ownStems.get(exact), exact] : [exact];
+  if (/^".+"$/.test(typed)) return [typed.slice(1, -1)].filter(isKnown);
   const parts = bareSpelling(shortened(typed, 60)).split("_");
-  const spellings = content.lookup.stemmed && parts.length <= 2 ? parts.map(likelyStems) : parts.map((part) => [part]);
+  const spellings = content.lookup.stems && parts.length <= 2 ? parts.map(likelyStems) : parts.map((part) => [part]);
   const joined = spellings.reduce((starts, ends) => starts.flatMap((start) => ends.map((end) => `${start}_${end}`)));
-  return joined.map(findBare).find(present);
+  return [...new Set(joined.map(findBare).filter(present))];
 }
+
+const findWord = (typed) => spellingsOf(typed)[0];
 
 function whyMissing(typed) {
   const reason = leftOut.get(findWord(typed));

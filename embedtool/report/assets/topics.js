@@ -10,7 +10,7 @@ const weightText = (weight) => (content.has_topics ? percent(weight) : weight.to
 // The lists that describe a topic, each as its heading and its items.
 function wordLists({ words, others }) {
   const titles = content.two_sided ? ["Positive end", "Negative end"] : ["Top words", "Distinctive words"];
-  return [[titles[0], words], [titles[1], others]].filter(([, list]) => list?.length);
+  return [[titles[0], words], [titles[1], others]].filter(([, list]) => list.length);
 }
 
 function documentLists({ number }) {
