@@ -7,10 +7,10 @@ from embedtool.jobs.inputs import Inputs
 from embedtool.jobs.pipeline import Pipeline
 from embedtool.models.fitted import FittedModel
 from embedtool.search.index import open_words
+from embedtool.search.updating import sealed
 from embedtool.settings.base import Options
 from embedtool.store.draft import Draft
 from embedtool.store.folder import Folder
-from embedtool.store.manifest import Manifest
 from embedtool.text import fields
 
 
@@ -25,10 +25,9 @@ def infer(model: FittedModel, inputs: Inputs, output: run.Destination, options: 
         counted = Draft(engine.space.directory / "counts", engine)
         unseen = new_documents.unseen_words(corpus, model)
         summary = new_documents.count_trained(counted, corpus, model, numbers, unseen)
-        counted.seal(Manifest("counts"), durable=False)
         corpus.discard()
 
-        counts = Folder(counted.path, engine).matrix(new_documents.TRAINED, len(model.word_vectors) + len(unseen))
+        counts = sealed(counted, engine).matrix(new_documents.TRAINED, len(model.word_vectors) + len(unseen))
         vectors = draft.create(FittedModel.doc_vectors.file, (counts.rows, model.dimensions))
         lengths = draft.create(FittedModel.doc_lengths.file, (counts.rows,))
         new_documents.embed(engine, model, counts, vectors, lengths, unseen)

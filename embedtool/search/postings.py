@@ -79,8 +79,9 @@ def _deal(
     out: np.ndarray, counts: Matrix, first_row: int, numbers: np.ndarray, buckets: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns where each bucket begins in `out`, and the rows' sums."""
-    bounds, lengths = np.zeros(count + 2, np.int64), np.empty(counts.rows, np.float32)
-    _deal_entries(*counts.arrays, first_row, numbers, buckets, bounds, lengths, out)
+    bounds, lengths = np.zeros(count + 2, np.int64), np.zeros(counts.rows, np.float32)
+    if len(out):  # on a cluster an empty output is no file, and arrives read-only
+        _deal_entries(*counts.arrays, first_row, numbers, buckets, bounds, lengths, out)
     return bounds[:-1], lengths
 
 
@@ -94,7 +95,8 @@ def _sort(
     first_entry: int,
 ) -> None:
     cursors = np.zeros(len(indptr) + 2, np.int64)
-    _sort_bucket(dealt, bounds[0], bounds[1], first_word, cursors, documents, counts)
+    if len(documents):
+        _sort_bucket(dealt, bounds[0], bounds[1], first_word, cursors, documents, counts)
     indptr[:] = first_entry + cursors[: len(indptr)]
 
 

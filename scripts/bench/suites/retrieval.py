@@ -11,7 +11,7 @@ from ..queries import files_of
 from ..table import Figures, Row, Table
 
 BEIR_FIELDS = "--text-field", "title", "--text-field", "text", "--id-field", "_id"
-LATENT_WEIGHTS = {"train-lsa": (None, 0, 0.9), "train-plsa": (None, 0.7), "train-lda": (None,)}
+LATENT_WEIGHTS = {"train-lsa": (None, 0, 0.9), "train-plsa": (None, 0.6), "train-lda": (None,)}
 
 
 def run(bench: Bench) -> Iterator[Table]:
