@@ -158,26 +158,16 @@ class Searcher:
         size = min(max(_BATCH_CELLS // cells, 1), _MOST_QUERIES, len(texts))
         batches, unknown = [texts[span] for span in spans(len(texts), size)], dict[str, None]()
         with engine.space.reservations() if engine else nullcontext():
-            results: Iterator[tuple[Result, list[str]]] = map(task, batches)
             if engine:
                 running = min(engine.workers, len(batches))
                 beyond_their_share = running * (_BYTES_PER_CELL * size * cells - 2 * engine.space.task_bytes)
                 engine.space.reserve(max(beyond_their_share, 0), f"searching with --threads {running}")
-            if engine and len(batches) > 1:
-                self._open_files(weight)
-                results = engine.map(task, zip(batches))
-            for result, words in results:
+            for result, words in engine.map(task, zip(batches)) if engine else map(task, batches):
                 unknown |= dict.fromkeys(words)
                 yield result
         if unknown:
             more = f" and {len(unknown) - _UNKNOWN_SHOWN:,} more" if len(unknown) > _UNKNOWN_SHOWN else ""
             log.log(level, "the model does not know: %s%s", ", ".join([*unknown][:_UNKNOWN_SHOWN]), more)
-
-    def _open_files(self, weight: float) -> None:
-        """A file is checked at its first use, by tasks. One that a task asked for would wait for a free thread."""
-        self.queries([""], weight)
-        if self.index and 0 < weight <= LATENT_WEIGHT:
-            _ = self.index.by_document
 
     def _directions_of(self, rows: np.ndarray) -> np.ndarray:
         flat = rows.ravel()
