@@ -23,7 +23,8 @@ class Inputs:
     head: bytes = b""
     texts: Source | None = None
     folder: Folder | None = None
-    _found: set[Path] = field(default_factory=set, init=False, compare=False)  # the files within folders of text
+    # What limits the readers of the files that `sources` has found in folders of text.
+    found_restrictions: set[Restriction] = field(default_factory=set, init=False, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.arguments or self.texts or self.folder)
@@ -37,11 +38,9 @@ class Inputs:
         """The inputs' names for a manifest. Counts go by the text that they came from."""
         if self.folder:
             return self.folder.manifest.inputs
-        return (
-            [self.texts.name]
-            if self.texts
-            else [name for argument in self.arguments for name in _names_behind(argument)]
-        )
+        if self.texts:
+            return [self.texts.name]
+        return [name for argument in self.arguments for name in _names_behind(argument)]
 
     @property
     def is_folder(self) -> bool:
@@ -56,7 +55,7 @@ class Inputs:
         for path in [self.folder.path] if self.folder else filter(manifest.is_folder, self.paths):
             raise UsageError(f"{path} is one of embedtool's folders, and text is needed here")
         sources = inputs.find_sources(self.arguments, reading.include, self.head)
-        self._found.update(source.path or Path("/dev/stdin") for source in sources)
+        self.found_restrictions.update(restrictions_on(source.path for source in sources if source.path))
         return sources
 
     @property
@@ -65,10 +64,11 @@ class Inputs:
         return self.folder.places if self.folder else [path.absolute() for path in self.paths]
 
     def restrictions(self) -> frozenset[Restriction]:
-        """What limits the readers of the inputs, and of the `sources` that were found in them."""
+        """What limits the readers of the inputs themselves. Standard input may be a file that the shell opened."""
         if self.folder:
             return self.folder.restrictions
-        return restrictions_on(self._found.union(*map(manifest.files_at, self.paths)))
+        piped = [Path("/dev/stdin")] if STANDARD_INPUT in self.arguments else []
+        return restrictions_on(file for path in self.paths + piped for file in manifest.files_at(path))
 
 
 def named_files(options: Options) -> list[Path]:

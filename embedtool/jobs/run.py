@@ -59,7 +59,7 @@ class Run:
 
     kind: str
     main_inputs: Inputs
-    other_inputs: list[Path | Folder]
+    first_restrictions: frozenset[Restriction]  # as the run began: an input may be gone by its end
     output: Path
     work: Path
     engine: Engine
@@ -70,14 +70,9 @@ class Run:
         """The inputs' names, for a manifest."""
         return self.main_inputs.names
 
-    @cached_property
+    @property
     def _restrictions(self) -> frozenset[Restriction]:
-        """Taken at the first draft, by when the files within a folder of text are known."""
-        others = (
-            other.restrictions if isinstance(other, Folder) else restrictions_on(manifest.files_at(other))
-            for other in self.other_inputs
-        )
-        return self.main_inputs.restrictions().union(*others)
+        return self.first_restrictions | self.main_inputs.found_restrictions
 
     @property
     def audience(self) -> Audience:
@@ -111,7 +106,9 @@ class Run:
 @contextmanager
 def start(kind: str, inputs: Inputs, output: Destination, options: Options, *also_read: Path | Folder) -> Iterator[Run]:
     """Begin a run that makes a folder of this kind. `also_read` are inputs that no argument or option names."""
-    resources, others = options[Resources], [*also_read, *named_files(options)]
+    resources, restrictions = options[Resources], inputs.restrictions()
+    for other in (*also_read, *named_files(options)):
+        restrictions |= other.restrictions if isinstance(other, Folder) else restrictions_on(manifest.files_at(other))
     with ExitStack() as stack:
         if output is UNSAVED:
             work = stack.enter_context(scratch(_scratch_parent(resources, Path(tempfile.gettempdir()))))
@@ -124,7 +121,7 @@ def start(kind: str, inputs: Inputs, output: Destination, options: Options, *als
                 _refuse_other_inputs(place, old, inputs)
         try:
             with open_engine(resources, work, patient=True) as engine:
-                yield Run(kind, inputs, others, place, work, engine, saved=output is not UNSAVED)
+                yield Run(kind, inputs, restrictions, place, work, engine, saved=output is not UNSAVED)
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise

@@ -60,15 +60,16 @@ class Restriction(NamedTuple):
 
 def restrictions_on(files: Iterable[Path]) -> frozenset[Restriction]:
     """What keeps anyone from reading these files: their own permissions, and those of the folders above them."""
-    found, parents = set(), set()
+    readers, parents = set(), set()
     for file in files:
         with suppress(OSError):  # whoever reads it will say what is wrong
             if stat.S_ISLNK((status := file.lstat()).st_mode):
                 file = Path(os.path.realpath(file))
                 status = file.stat()
             if stat.S_ISREG(status.st_mode):  # the mode of a pipe or a terminal says nothing of the text
-                found.add(Restriction(_readers(file, status)))
-                parents.add(file.parent)
+                readers.add(_readers(file, status))
+                parents.add(os.path.dirname(file))  # noqa: PTH120 (a Path costs more than the lstat)
+    found = set(map(Restriction, readers))
     real = {Path(os.path.realpath(parent)) for parent in parents}
     for folder in real.union(*(parent.parents for parent in real)):
         with suppress(OSError):

@@ -152,3 +152,15 @@ def test_the_memory_advised_is_enough_for_every_step(cli, planted, command):
     command = [*command, planted / "planted.txt", "--memory"]
     advised = re.search(r"needs (\d+M) of memory", cli(*command, "10M", status=1).err)[1]
     cli(*command, advised)
+
+
+def test_windows_gets_one_line_before_anything_of_posix_is_needed():
+    program = """
+import sys
+from embedtool.cli.main import run
+assert "embedtool.store" not in sys.modules
+sys.platform, sys.modules["fcntl"] = "win32", None
+sys.exit(run(["count", "in.txt"]))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "Windows is not supported" in done.stderr

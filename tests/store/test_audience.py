@@ -1,11 +1,12 @@
 import os
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import embedtool
-from tests.support import planted_text, write
+from tests.support import PROGRAM, planted_text, write
 
 TRAIN = "train-lsa", "--dim", 3
 
@@ -35,7 +36,9 @@ def test_the_readers_of_the_text_bound_those_of_every_later_step(cli, source, pa
     cli("export", "model", "--format", "csv", "-o", "table.csv")
     cli("export", "model", "--format", "projector", "-o", "projector")
     cli("export", "counts", "--format", "uci", "-o", "uci")
-    for result in ("counts", "model", "table.csv", "projector", "uci", "uci.vocab"):
+    cli("report", "model")
+    cli("infer", "model", write("public.txt", "t0w0"), "-o", "inferred")
+    for result in ("model.html", "inferred", "counts", "model", "table.csv", "projector", "uci", "uci.vocab"):
         assert modes(result) == {expected}, result
 
 
@@ -44,6 +47,15 @@ def test_a_folder_that_shields_the_result_too_changes_nothing_until_it_is_left(c
     cli("count", "texts/a.txt", "-o", "texts/counts")
     cli(*TRAIN, "texts/counts", "-o", "model")
     assert (modes("texts/counts"), modes("model")) == ({0o044}, {0})
+
+
+def test_a_file_on_standard_input_and_a_stop_list_are_inputs_too(cli, corpus):
+    write("stop.txt", "t0w0\n").chmod(0o600)
+    cli(*TRAIN, corpus, "--stopwords", "stop.txt,en", "-o", "model")
+    corpus.chmod(0o600)
+    with corpus.open() as text:
+        subprocess.run([*PROGRAM, "count", "-", "-q", "-o", "counts"], stdin=text, check=True)
+    assert modes("model") == modes("counts") == {0}
 
 
 def test_a_link_and_an_earlier_public_result_hide_no_restriction(cli, corpus):
