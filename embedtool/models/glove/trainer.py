@@ -62,7 +62,8 @@ class GloveTrainer(Iterative[GloveSettings, GloveState]):
         counts = data.counts
         self.iterations = settings.iterations or int(np.clip(_ENOUGH_STEPS // counts.entries, *_DEFAULT_ITERATIONS))
         self._width, words = padded(settings.dim), counts.matrix.columns
-        memory = 6 * words * self._width * 4 + spelling.memory_needed(words, settings.dim, settings)
+        side = 4 * words * self._width  # two sides are trained, and are copied at the start and at the end
+        memory = 4 * side + max(2 * side, spelling.memory_needed(words, settings.dim, settings))
         engine.space.reserve(memory, f"GloVe with {words:,} words and --dim {settings.dim}")
         for_cache = max(2 * 2 * words * self._width * 4 / _CACHE_BYTES, _FEWEST_BLOCKS)
         wanted = min(for_cache, math.sqrt(counts.entries / _SMALLEST_TILE))

@@ -46,8 +46,8 @@ def memory_needed(words: int, dim: int, settings: SpellingSettings) -> int:
     if settings.no_spelling:
         return 0
     examples = min(words, _MOST_EXAMPLES)
-    per_ngram = 2 * (regression.TASK_BYTES_PER_NGRAM + dim)
-    return examples * (3 * _BYTES_PER_EXAMPLE + 4 * dim) + _most_ngrams(examples, dim) * per_ngram
+    per_ngram = regression.TASK_BYTES_PER_NGRAM + 2 * dim
+    return examples * (2 * _BYTES_PER_EXAMPLE + 4 * dim) + _most_ngrams(examples, dim) * per_ngram
 
 
 def _most_ngrams(examples: int, dim: int) -> int:
@@ -97,11 +97,14 @@ def _fit(engine: Engine, words: list[str], targets: np.ndarray, weights: np.ndar
     features = space.share_all(_stacked(engine.run(ngrams.features, [(part, hashes) for part in parts])))
 
     calls = [(features, targets[:, at], weights) for at in spans(dim, WIDTH)]
-    check = engine.submit(regression.held_out_correlation, calls[0])
-    # Memory is reserved for the check and one other task. Any more have to fit in the workers' buffers.
+    # Memory is reserved for one task. Any more have to fit in the workers' buffers.
     task_bytes = len(hashes) * regression.TASK_BYTES_PER_NGRAM + len(words) * _BYTES_PER_EXAMPLE
+    more = engine.workers * space.task_bytes // task_bytes
+    check = engine.submit(regression.held_out_correlation, calls[0])
+    if not more:
+        engine.wait(check)
     solved = []
-    for wave in spans(len(calls), 1 + engine.workers * space.task_bytes // task_bytes):
+    for wave in spans(len(calls), max(more, 1)):
         solved += engine.run(regression.solve_in_bytes, calls[wave])
     codes, scales = map(np.hstack, zip(*solved, strict=True))
     return Spelling(hashes, codes, scales), engine.wait(check)
