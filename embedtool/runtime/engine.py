@@ -59,6 +59,8 @@ def _execute_on_pool(task: Callable[..., Result], arguments: Sequence[object]) -
 
 def _writable(output: Output, allocate: Allocator) -> tuple[np.ndarray, Region | None]:
     target, source = output.target, output.source
+    if 0 in target.shape:  # it has no place in a file, and may be a view of a read-only map
+        return np.empty(target.shape, target.dtype), None
     if isinstance(target, np.ndarray):
         region = None if target is source else region_of(target)
         if region is None:

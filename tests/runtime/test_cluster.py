@@ -104,6 +104,11 @@ def test_init_from_gives_the_local_bytes(compare, planted, kind):
     compare(f"train-{kind}", planted / "planted.counts", "--init-from", earlier, "--iterations", 2)
 
 
+@pytest.mark.parametrize(("kind", "text"), [("lsa", "t0w1 zebra\nt2w2\n"), ("lda", "zebra\n")])
+def test_add_gives_the_local_bytes(compare, planted, kind, text):
+    compare("add", planted / f"planted.{kind}", write("new.txt", text))
+
+
 def test_running_every_task_twice_does_no_harm(compare, cluster):
     cluster.client.run(clusters.run_twice)
     compare(*TRAINERS["lda"], "large.txt", "--phrases")

@@ -48,6 +48,10 @@ def test_a_failure_cancels_the_tasks_that_have_not_begun(engine):
     assert len(began) <= 2
 
 
+def test_an_empty_output_is_writable():
+    assert execute(lambda out: out.flags.writeable, [Output(np.frombuffer(b"", np.int32))])
+
+
 def test_a_task_that_fails_or_repeats_leaves_a_file_as_one_run_would(tmp_path):
     space = Workspace(tmp_path, 2**30, 2, shared=True)
     source, target = space.share(np.arange(4.0)), space.array((4,), float)
