@@ -123,7 +123,7 @@ def _reset(topics: _Topics) -> float:
 
 
 @inline
-def _take_up(topics: _Topics, lists: Ints, word: int) -> float:
+def _take_up(topics: _Topics, lists: Ints, word: int) -> np.float32:
     """Set phi for this word, and return what that adds to the sum of alpha_k phi_k."""
     (start, length), added = head(lists, word), np.float32(0)
     for index in range(length):

@@ -40,10 +40,10 @@ class FoldIn(NamedTuple):
         fitted, prior = zeros((counts.rows, width)), np.pad(self.prior, (0, width - topics))
         fitted[:, :topics] = 1 / topics
         entries, problem = np.diff(counts.indptr), (self.words, prior, self.iterations, self.tolerance, fitted)
-        work = zeros((2 + self.short, width))
+        (indptr, indices, data), work = counts.arrays, zeros((2 + self.short, width))
         if len(rows := np.flatnonzero(entries > self.short)):
-            mixes.by_em(*counts.arrays, rows, *problem, self.power, work)
+            mixes.by_em(indptr, indices, data, rows, *problem, self.power, work)
         if len(rows := np.flatnonzero((entries > 0) & (entries <= self.short))):
-            mixes.by_leaving_one_out(*counts.arrays, rows, *problem, work)
+            mixes.by_leaving_one_out(indptr, indices, data, rows, *problem, work)
         fitted[entries == 0] = prior / prior.sum()
         return fitted[:, :topics]

@@ -158,20 +158,26 @@ def _multiplied_twice(sample: list[Matrix], block: np.ndarray) -> np.ndarray:
 
 
 def _unit_vectors(weighted: Matrix, terms: np.ndarray) -> np.ndarray:
-    vectors = project(weighted, terms)
+    return _unit(project(weighted, terms))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-20)[:, None]
     return vectors
 
 
 def _seeded_centres(sample: list[Matrix], points: np.ndarray, seed_words: list[np.ndarray]) -> np.ndarray:
-    """For each list of seeds, the mean of the documents' points, each weighted by the square of its seeds' weight."""
+    """For each list of seeds, the direction of the documents that are richest in them.
+
+    At unit length, and not as a mean, a centre draws only the documents that are really about its subject.
+    """
     if not seed_words:
         return points[:0]
     is_seed = zeros((sample[0].columns, padded(len(seed_words))))
     for topic, words in enumerate(seed_words):
         is_seed[words, topic] = 1
     weights = np.vstack([project(part, is_seed) for part in sample])[:, : len(seed_words)] ** 2
-    return weights.T @ points / weights.sum(0).clip(1e-20)[:, None]
+    return _unit(weights.T @ points)
 
 
 def _nearest_centres(counts: Matrix, weighting: Weighting, terms: np.ndarray, centres: np.ndarray) -> np.ndarray:
