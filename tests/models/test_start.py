@@ -85,6 +85,19 @@ def test_a_random_start_is_there_on_request_and_where_documents_are_too_few(cli,
     assert "--start" in cli(*train, "--init-from", "random", "--start", "random", status=2).err
 
 
+@TOPIC_KINDS
+def test_documents_that_are_all_alike_start_without_complaint(cli, kind):
+    cli(f"train-{kind}", write("same.txt", "alpha beta gamma\n" * 100), "--topics", 4, "--max-doc-share", 1)
+    assert_allclose(np.load(f"same.{kind}/topic_words.npy"), 1 / 3, atol=0.2)
+
+
+@pytest.mark.parametrize("scale", [1e-25, 1e-3, 1e20])
+def test_weights_of_any_size_give_clusters(engine, scale):
+    counts, labels = planted_counts(np.random.default_rng(0), 300, 3, 40)
+    clusters = start.Start(selection(engine, scale * counts), TopicSettings(topics=3)).clusters(engine)
+    assert same_partition(clusters, labels)
+
+
 def test_plsa_stops_early_on_short_texts_unless_told_how_long_to_run(cli):
     train = "train-plsa", write("titles.txt", planted_text(400, length=4)), "--topics", 5
     assert "overfit" in cli(*train).err

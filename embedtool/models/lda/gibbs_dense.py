@@ -23,7 +23,7 @@ from embedtool.kernels.types import (
     Shorts2,
     Shorts2Out,
     Single,
-)  # fmt: skip
+)
 from embedtool.kernels.visits import Tiles, current_tile, next_tile
 from embedtool.models.lda.draw import mass, rank
 from embedtool.runtime.compiler import Chunks, inline, kernel
@@ -39,10 +39,22 @@ def _count(documents: Ints2Out, words: Ints2Out, changed: IntsOut, width: int, p
 
 @kernel
 def sample(
-    topics: Shorts2Out, documents: Ints3Out, changes: Ints2Out, seeds: SeedsOut, words: Ints3Out,
-    tiles: Tiles, places: Places2, totals: Floats, alpha: Floats, beta: Single, beta_sum: Single,
-    by_rank: Ints, in_flight: int, work: Floats2Out, chunks: Chunks,
-) -> None:  # fmt: skip
+    topics: Shorts2Out,
+    documents: Ints3Out,
+    changes: Ints2Out,
+    seeds: SeedsOut,
+    words: Ints3Out,
+    tiles: Tiles,
+    places: Places2,
+    totals: Floats,
+    alpha: Floats,
+    beta: Single,
+    beta_sum: Single,
+    by_rank: Ints,
+    in_flight: int,
+    work: Floats2Out,
+    chunks: Chunks,
+) -> None:
     """Draw each token's topic k in proportion to (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta).
 
     n_k is `totals` plus the row block's own `changes`. `in_flight` tokens leave the counts, are drawn and return

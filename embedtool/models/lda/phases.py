@@ -6,12 +6,12 @@ import numpy as np
 
 MOST_SWEEPS = 1000  # of a run that stops by itself
 _MEASURE_EVERY = 10
-_SAMPLE_EVERY = 2
+_SAMPLE_EVERY = 2  # neighbouring sweeps are too much alike to be worth adding
 _MOST_SAMPLES = 100  # of a long run of a given length
 _LEAST_GAIN = 0.01  # of log-likelihood per token in ten sweeps; beyond it held-out perplexity gains under 2% more
 _LEAST_SAMPLED = 40, 100  # sweeps after the burn-in: a small corpus has noisier samples, and can afford more
 _CHEAP_DRAWS = 5e7  # about a second's work
-_BURN_IN, _RANDOM_BURN_IN = 20, 200
+_BURN_IN, _RANDOM_BURN_IN = 20, 200  # clusters only have to mix, while random topics have to form first
 _PRIORS_FROM, _RANDOM_PRIORS_FROM = 20, 100
 
 

@@ -1,10 +1,9 @@
 """LDA's two samplers behind one face: how each stores its counts, sweeps them, and lists them as a sparse matrix."""
 
-from typing import Any
-
 import numpy as np
 
 from embedtool.kernels.lanes import WIDTH, chunks_of, padded
+from embedtool.kernels.visits import Tiles
 from embedtool.models.lda import gibbs_dense, gibbs_sparse, topic_lists
 from embedtool.models.tiling import Order, Side
 from embedtool.runtime.engine import Engine, Output
@@ -30,8 +29,8 @@ class Dense:
     def table(self, engine: Engine, side: Side, _lengths: np.ndarray) -> np.ndarray:
         return engine.space.array((side.blocks, side.size, self.width), np.int32)
 
-    def sample(self, *arguments: Any) -> None:
-        gibbs_dense.sample(*arguments, self.in_flight, zeros((2, self.width)), chunks_of(self.width))  # type: ignore[call-arg]
+    def sample(self, *arguments: np.ndarray | Tiles | float) -> None:
+        gibbs_dense.sample(*arguments, self.in_flight, zeros((2, self.width)), chunks_of(self.width))  # type: ignore[arg-type, call-arg]
 
     def counts(self, table: np.ndarray, _size: int, positions: np.ndarray) -> Matrix:
         listed = _room(len(positions), self.width)
@@ -57,8 +56,8 @@ class Sparse:
         engine.run(_write_starts, zip(map(Output, table), ends - room, strict=True))
         return table
 
-    def sample(self, *arguments: Any) -> None:
-        gibbs_sparse.sample(*arguments, zeros(self.width, np.int32), zeros((3, self.width)))  # type: ignore[call-arg]
+    def sample(self, *arguments: np.ndarray | Tiles | float) -> None:
+        gibbs_sparse.sample(*arguments, zeros(self.width, np.int32), zeros((3, self.width)))  # type: ignore[arg-type, call-arg]
 
     def counts(self, table: np.ndarray, size: int, positions: np.ndarray) -> Matrix:
         listed = _room(len(positions), self.width)

@@ -11,7 +11,8 @@ from embedtool.errors import EmbedtoolError
 from embedtool.kernels.random import seeds
 from embedtool.linalg.selection import Selection
 from embedtool.models.iterative import Iterative, WarmStart
-from embedtool.models.lda import background, gibbs_start, samplers
+from embedtool.models.lda import samplers
+from embedtool.models.lda.assignments import first_assignments
 from embedtool.models.lda.draw import topics_by_rank
 from embedtool.models.lda.fitted import DOC_TOPIC_COUNTS, WORD_TOPIC_COUNTS, LdaModel
 from embedtool.models.lda.phases import MOST_SWEEPS, Phases
@@ -25,7 +26,7 @@ from embedtool.models.topics import results as topics
 from embedtool.models.topics.fitted import TopicModel
 from embedtool.models.topics.start import Start
 from embedtool.models.trainer import Sink, TrainingSet
-from embedtool.runtime.engine import Engine, Output, spans
+from embedtool.runtime.engine import Engine, spans
 from embedtool.runtime.matrix import has_fractions
 from embedtool.settings.base import Record
 
@@ -85,7 +86,8 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
         engine, tiling, counts, count = self.engine, self.tiling, self._counts, self.settings.topics
         anchoring = self._start.anchoring if self.settings.optimize_every and not self._phases.random_start else 0
         pseudo_counts = PseudoCounts.of(anchoring, self._seed_words, counts.column_sums, count)
-        assignments, most = self._first_topics(warm_start), pseudo_counts.most_per_word(counts.column_sums)
+        most = pseudo_counts.most_per_word(counts.column_sums)
+        assignments = first_assignments(tiling, self._start, warm_start, self._seed_words)
         alpha, beta = first_priors(self.settings, counts, warm_start, random_start=self._phases.random_start)
         self.state = state = LdaState(
             assignments=assignments,
@@ -118,29 +120,6 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
             state.words, state.pseudo_counts, state.changes = engine.update(add_to_block, arrays, calls)
             state.pseudo_totals = self._take_changes()
         return state
-
-    def _first_topics(self, warm_start: WarmStart | None) -> np.ndarray:
-        engine, tiling, count = self.engine, self.tiling, self.settings.topics
-        assignments = engine.space.array(tiling.places.shape, np.uint16)
-        outputs, streams = map(Output, assignments), seeds(tiling.blocks, self.settings.seed, 2)
-        if warm_start:
-            shares = topics.earlier_topics_of_words(warm_start)
-            cumulative = engine.space.share(tiling.columns.arrange(np.cumsum(shares, 1, out=shares), count))
-            blocks = zip(outputs, tiling.places, tiling.offsets, streams, strict=True)
-            engine.run(gibbs_start.from_words, [(*block, cumulative, stream) for *block, stream in blocks])
-        elif (clusters := self._start.clusters(engine, self._seed_words)) is not None:
-            word_topics, random = np.full(self._words, -1, np.int32), np.random.default_rng([self.settings.seed, 5])
-            if not self._start.anchoring:
-                word_topics = background.make_room(engine, self._counts, clusters, len(self._seeds), random)
-            for topic, words in enumerate(self._seed_words):
-                word_topics[words] = topic
-            by_slot = tiling.rows.arrange(clusters.astype(np.int32))
-            word_topics = engine.space.share(tiling.columns.arrange(word_topics))
-            blocks = zip(outputs, tiling.places, tiling.offsets, by_slot, strict=True)
-            engine.run(gibbs_start.from_clusters, [(*block, word_topics) for block in blocks])
-        else:
-            engine.run(gibbs_start.at_random, [(out, count, seed) for out, seed in zip(outputs, streams, strict=True)])
-        return assignments
 
     def _take_changes(self) -> np.ndarray:
         changes = self.state.changes

@@ -14,7 +14,7 @@ from embedtool.kernels.types import (
     Floats3Out,
     Places2,
     Single,
-)  # fmt: skip
+)
 from embedtool.kernels.visits import Tiles, current_tile, next_tile
 from embedtool.runtime.compiler import Chunks, inline, kernel
 
@@ -24,9 +24,16 @@ WIDE_ROWS = 17 * WIDTH  # from here up, unrolled loops gain nothing, and one com
 
 @kernel
 def expect(
-    document_pulls: Floats3Out, likelihoods: DoublesOut, word_pulls: Floats3Out,
-    tiles: Tiles, places: Places2, counts: Floats2, documents: Floats3, words: Floats3, chunks: Chunks,
-) -> None:  # fmt: skip
+    document_pulls: Floats3Out,
+    likelihoods: DoublesOut,
+    word_pulls: Floats3Out,
+    tiles: Tiles,
+    places: Places2,
+    counts: Floats2,
+    documents: Floats3,
+    words: Floats3,
+    chunks: Chunks,
+) -> None:
     """The E step, fused with the sums of the M step. For each count n, with s = theta_d . phi_w:
 
     theta_d's pull gains phi_w n / s, phi_w's gains theta_d n / s, and the row block's likelihood gains n ln s.

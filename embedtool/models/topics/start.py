@@ -25,9 +25,9 @@ from embedtool.runtime.workspace import zeros
 log = logging.getLogger(__name__)
 
 _DOCUMENTS_PER_TOPIC = 3  # with fewer, a cluster is one document and says nothing about what documents share
-_SAMPLE_DOCUMENTS, _SAMPLE_ENTRIES = 2**15, 2**21
+_SAMPLE_DOCUMENTS, _SAMPLE_ENTRIES = 2**15, 2**21  # which bound the start to about a second, whatever the corpus
 _MOST_WORDS = 2**14  # those in the most documents; rarer words hardly move the leading singular vectors
-_MOST_DIMENSIONS = 128
+_MOST_DIMENSIONS = 128  # two for each topic up to here, which is enough to tell thousands of clusters apart
 _DAMPING = 0.25  # the power of a word's documents; 0 and 0.5 each fail on some kind of short text
 _ROUNDS = 3  # of the subspace iteration, with two products each; float32 can bear no more between orthonormalisations
 _NEGLIGIBLE = 1e-12  # of the largest squared length in a float32 basis: rounding error
@@ -39,7 +39,7 @@ class Start:
     """Whether a run starts from clusters, what that takes, and the clusters."""
 
     def __init__(self, counts: Selection, settings: TopicSettings) -> None:
-        self._counts, self._settings = counts, settings
+        self.counts, self.settings = counts, settings
         least = _DOCUMENTS_PER_TOPIC * settings.topics
         self.has_clusters = settings.start == "clusters" and counts.filled_rows >= least
         self._shortage = f"{settings.topics:,} clusters need {least:,} documents, and there are {counts.filled_rows:,}"
@@ -58,7 +58,7 @@ class Start:
     @property
     def memory(self) -> float:
         """Bytes for the sample, and for three copies of either the words' vectors or the documents'."""
-        vectors = max(min(len(self._counts.kept), _MOST_WORDS), self._sample_size) * (self._dimensions + WIDTH)
+        vectors = max(min(len(self.counts.kept), _MOST_WORDS), self._sample_size) * (self._dimensions + WIDTH)
         return self.has_clusters * (8 * self._sample_size * self._entries_per_document + 3 * 4 * vectors)
 
     @property
@@ -68,15 +68,15 @@ class Start:
         A few words say too little about a document for the likelihood to keep its topic, but the clusters know which
         of them are telling. The weight falls from 1 for titles to 0 for paragraphs.
         """
-        return float(np.interp(self._counts.total / self._counts.filled_rows, _SHORT_TEXTS, (1, 0)))
+        return float(np.interp(self.counts.total / self.counts.filled_rows, _SHORT_TEXTS, (1, 0)))
 
     def clusters(self, engine: Engine, seed_words: Sequence[np.ndarray] = ()) -> np.ndarray | None:
         """Each document's cluster, or None for a random start. The first clusters form around `seed_words`."""
         if not self.has_clusters:
-            if self._settings.start == "clusters":
+            if self.settings.start == "clusters":
                 log.info("%s, so the start is random", self._shortage)
             return None
-        counts, random = self._counts, np.random.default_rng([self._settings.seed, 4])
+        counts, random = self.counts, np.random.default_rng([self.settings.seed, 4])
         with progress.stage("clustering", None, "steps"):
             weighting, seed_words = _commonest_words(engine, counts, seed_words)
             rows = np.sort(random.choice(np.flatnonzero(counts.row_entries), self._sample_size, replace=False))
@@ -88,7 +88,7 @@ class Start:
                 rows
             ]  # topics model tokens, so a thousand stubs need fewer than a thousand essays
             fixed = _seeded_centres(sample, points, seed_words)
-            centres = kmeans.centres(engine.local, points, weights, self._settings.topics, fixed, random)
+            centres = kmeans.centres(engine.local, points, weights, self.settings.topics, fixed, random)
             model = shared, engine.space.share(terms), engine.space.share(centres)
             calls = ((counts.matrix.part(part), *model) for part in _ranges(counts.row_entries))
             return np.concatenate(list(engine.map(_nearest_centres, calls)))
