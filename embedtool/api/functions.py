@@ -62,7 +62,7 @@ def count(
 
     checked = Options(_COUNTING, options)
     with _shown(progress):
-        return Counts(count(inputs_of(source, ids), _destination(output), checked))
+        return Counts(count(inputs_of(source, ids, checked), _destination(output), checked))
 
 
 def train(
@@ -89,7 +89,7 @@ def train(
             matrix = checked[chosen.training.settings].matrix
             inputs = Inputs(folder=counts_of_matrix(source, words, ids, matrix, checked))
         elif words is None:
-            inputs = inputs_of(source, ids)
+            inputs = inputs_of(source, ids, checked)
         else:
             raise UsageError("words= names the columns of a SciPy sparse matrix; to fix a vocabulary, give vocab=")
         return Model(open_model(train(chosen, inputs, _destination(output), checked)))

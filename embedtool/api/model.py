@@ -88,7 +88,7 @@ class Model:
 
     def similar(self, words: str | Sequence[str], *, minus: str | Sequence[str] = (), top: int = 10) -> list[Neighbour]:
         """The nearest words by cosine. `similar(["king", "woman"], minus="man")` is an analogy."""
-        return self.fitted.word_space.nearest(_listed(words), _listed(minus), top)
+        return self.fitted.word_space.nearest(list(strings(words)), list(strings(minus)), top)
 
     def vectors(self, words: str | Texts) -> NDArray[np.float32]:
         """A row for each word: its own vector, one from its spelling, or else zeros. A phrase gets its words' mean."""
@@ -101,14 +101,19 @@ class Model:
         return embed(self.fitted, strings(texts))
 
     def search(
-        self, query: str | None = None, *, like: str | None = None, top: int = 10, latent_weight: float | None = None
+        self,
+        query: str | None = None,
+        *,
+        like: str | int | None = None,
+        top: int = 10,
+        latent_weight: float | None = None,
     ) -> list["Hit"]:
         """The documents that best match a query, or that are most like the one with the id `like`."""
-        if query is not None and like is None:
+        if isinstance(query, str) and like is None:
             return self.searcher.search(query, top, latent_weight)
         if like is not None and query is None:
-            return self.searcher.like(like, top, latent_weight)
-        raise TypeError("give either a query or like=")
+            return self.searcher.like(str(like), top, latent_weight)
+        raise TypeError("give either a query, as a string, or like=")
 
     def search_many(
         self, queries: Texts, *, top: int = 10, latent_weight: float | None = None, threads: int | None = None
@@ -116,12 +121,29 @@ class Model:
         """The hits of each query, found on all the CPUs. A query with no known word has none."""
         return self.searcher.search_many(list(strings(queries)), top, latent_weight, threads)
 
+    def passages(
+        self,
+        query: str,
+        corpus: Corpus,
+        *,
+        ids: Iterable[object] | None = None,
+        top: int = 10,
+        latent_weight: float | None = None,
+        **options: object,
+    ) -> list[Record]:
+        """The hits of `search`, each with its best passage. `corpus` is the files or texts that the model holds."""
+        from embedtool.jobs.search import Request, search
+
+        settings, request = Options((Reading, Resources), options), Request(query, None, None, top, latent_weight)
+        rows = search(self.fitted.folder, request, inputs_of(corpus, ids, settings), settings)
+        return [dict(zip(("doc_id", "score", "excerpt"), row[2:], strict=True)) for row in rows]
+
     def add(self, source: Corpus, *, ids: Iterable[object] | None = None, **options: object) -> "Model":
         """A new model that also holds these documents, as `embedtool add` writes it. This one is unchanged."""
         from embedtool.jobs import add, run
 
         settings = Options((Reading, Resources), options)
-        return Model(open_model(add.add(self.fitted.folder, inputs_of(source, ids), run.UNSAVED, settings)))
+        return Model(open_model(add.add(self.fitted.folder, inputs_of(source, ids, settings), run.UNSAVED, settings)))
 
     def topics(
         self,
@@ -145,15 +167,13 @@ class Model:
         """This model's row of `embedtool evaluate --json`. `held_out` is a path or texts."""
         from embedtool.jobs.evaluate import evaluate
 
-        inputs = Inputs() if held_out is None else inputs_of(held_out)
-        return evaluate([self.fitted], inputs, Options((Scoring, Reading, Resources), options))[0]
+        settings = Options((Scoring, Reading, Resources), options)
+        return evaluate([self.fitted], Inputs() if held_out is None else inputs_of(held_out, None, settings), settings)[
+            0
+        ]
 
     @cached_property
     def searcher(self) -> "Searcher":
         from embedtool.search.searcher import Searcher
 
         return Searcher(self.fitted)
-
-
-def _listed(texts: str | Iterable[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)

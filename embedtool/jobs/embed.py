@@ -1,15 +1,12 @@
 """From texts in memory to their vectors in memory."""
 
 import itertools
-import tempfile
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
-from embedtool.jobs import run
 from embedtool.models.fitted import FittedModel
-from embedtool.settings.running import Resources
+from embedtool.runtime.engine import in_memory
 
 _BATCH_CHARACTERS = 2**21  # enough that most words repeat within a batch, and are tokenised once
 _CHARACTERS_PER_TEXT = 64  # what a text's own row counts as
@@ -21,7 +18,7 @@ def embed(model: FittedModel, texts: Iterable[str]) -> np.ndarray:
     first, second = next(batches, []), next(batches, None)
     if second is None:
         return model.embed(first)
-    with run.open_engine(Resources(), Path(tempfile.gettempdir())) as engine:
+    with in_memory() as engine:
         calls = ((batch,) for batch in itertools.chain([first, second], batches))
         return np.concatenate(list(engine.map(model.embed, calls)))
 

@@ -94,6 +94,7 @@ class Run:
         draft.seal(about, durable=self.saved)
         if not self.saved:
             folder = Folder(draft.path.rename(self.output))
+            folder.path = Path(self.output.name)  # for messages
             folder.restrictions, folder.places = self._restrictions, self.main_inputs.places
             return folder
         destination.replaceable(self.output, self.kind)  # something may have been put there during the run

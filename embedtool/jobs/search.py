@@ -20,6 +20,7 @@ from embedtool.search.texts import find_texts
 from embedtool.settings.base import Options, flag
 from embedtool.settings.reading import Reading
 from embedtool.settings.running import Resources
+from embedtool.store.folder import Folder
 from embedtool.text import fields
 
 log = logging.getLogger(__name__)
@@ -48,13 +49,13 @@ class Answer:
     scores: np.ndarray
 
 
-def search(model_path: Path, request: Request, corpus: Inputs, options: Options) -> Iterator[Row]:
+def search(model: Path | Folder, request: Request, corpus: Inputs, options: Options) -> Iterator[Row]:
     """(query, rank, doc_id, score) for each hit, and its excerpt if there is a corpus."""
     reading = options[Reading]
     if not corpus and (unused := sorted(reading.given - {"encoding"})):
         raise UsageError(f"{flag(unused[0])} says how to read --corpus; give that too, or drop the option")
     with run.open_engine(options[Resources], Path(tempfile.gettempdir())) as engine:
-        searcher = Searcher(open_model(model_path, engine), engine)
+        searcher = Searcher(open_model(model, engine), engine)
         answers, texts = _answers(engine, searcher, request, reading.encoding), {}
         if corpus:
             answers = list(answers)

@@ -8,13 +8,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self, TypeVar
 
 import numpy as np
 
-from embedtool.runtime import blas
+from embedtool.runtime import blas, machine
 from embedtool.runtime.mapped import Region, region_of
 from embedtool.runtime.workspace import Allocator, Workspace, zeros
+from embedtool.settings.running import Resources
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
@@ -184,3 +186,9 @@ class Engine:
 
         self.run(task, [(*outputs(indexes), *others) for indexes, others in calls])
         return successors
+
+
+def in_memory(threads: int | None = None) -> Engine:
+    """An engine for a Python program, which has set no limit on memory, and so needs no scratch files."""
+    threads = Resources(threads=threads).threads or machine.usable_cpus()
+    return Engine(threads, Workspace(Path(), 2**62, threads))

@@ -4,17 +4,14 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from embedtool.errors import EmbedtoolError, SettingError
 from embedtool.models.fitted import FittedModel
-from embedtool.runtime import machine
-from embedtool.runtime.engine import Engine, spans
+from embedtool.runtime.engine import Engine, in_memory, spans
 from embedtool.runtime.forks import cached_property
-from embedtool.runtime.workspace import Workspace
 from embedtool.search import candidates
 from embedtool.search.bm25 import Bm25
 from embedtool.search.candidates import Queries, Ranked
@@ -22,7 +19,6 @@ from embedtool.search.heap import highest
 from embedtool.search.ids import DocumentIds
 from embedtool.search.index import WordIndex
 from embedtool.search.queries import QueryReader
-from embedtool.settings.running import Resources
 from embedtool.settings.search import LATENT_WEIGHT
 
 log = logging.getLogger(__name__)
@@ -49,7 +45,7 @@ class Searcher:
     def __init__(self, model: FittedModel, engine: Engine | None = None) -> None:
         self.model, self._vectors, self._is_trained = model, model.doc_vectors, model.doc_lengths > 0
         folder, documents = model.folder, len(self._vectors)
-        with nullcontext(engine) if engine else _engine_in_memory(None) as opener:
+        with nullcontext(engine) if engine else in_memory(None) as opener:
             self._space = opener.space
             needed = 2 * len(folder.content("doc_ids.txt")) + _BYTES_PER_DOCUMENT * documents
             self._space.reserve(needed + 2 * model.word_vectors.nbytes, f"searching {documents:,} documents")
@@ -67,7 +63,7 @@ class Searcher:
         self, texts: Sequence[str], top: int, latent_weight: float | None, threads: int | None
     ) -> list[list[Hit]]:
         """The hits of each text; none if it has no known word."""
-        with _engine_in_memory(threads) as engine:
+        with in_memory(threads) as engine:
             return [hits for ranked in self.rank(texts, top, latent_weight, engine) for hits in self.hits_of(ranked)]
 
     def like(self, doc_id: str, top: int, latent_weight: float | None) -> list[Hit]:
@@ -185,9 +181,3 @@ class Searcher:
     @cached_property
     def _empty(self) -> np.ndarray:
         return np.flatnonzero(self.index.tokens == 0 if self.index else ~self._is_trained)
-
-
-def _engine_in_memory(threads: int | None) -> Engine:
-    """For a Python program, which has set no limit on memory, and so needs no scratch files."""
-    threads = Resources(threads=threads).threads or machine.usable_cpus()
-    return Engine(threads, Workspace(Path(), 2**62, threads))

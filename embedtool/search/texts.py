@@ -32,7 +32,8 @@ def find_texts(searcher: Searcher, sources: Sequence[Source], reading: Reading, 
     if rows and len(finder.texts) <= len(finder.differing - finder.texts.keys()):
         problem = "has other text under the model's ids" if finder.differing else "has none of the documents wanted"
         example = searcher.ids[min(rows - finder.texts.keys())]
-        raise EmbedtoolError(f"--corpus {problem}, such as {example}; give the text that the model was made from")
+        cure = "give the text that the model was made from" + ", and its --id-field" * (not reading.id_field)
+        raise EmbedtoolError(f"--corpus {problem}, such as {example}; {cure}")
     if finder.missing:
         log.warning(
             "%s documents are not in --corpus or have changed, and so have no excerpt", f"{len(finder.missing):,}"
@@ -55,7 +56,8 @@ class _Finder:
         """The sources that could hold a wanted document. Without an id field, an id begins with its file's name."""
         ids = {spelling for name in self.missing.values() for spelling in (name, source_id(name))}
         files = ids | {name.rpartition(":")[0] for name in ids}
-        return [one for one in sources if self._reading.id_field or self._renamed or printable(one.name) in files]
+        any_file = self._reading.id_field or self._renamed
+        return [one for one in sources if any_file or one.ids is not None or printable(one.name) in files]
 
     def is_worth_seeking(self, source: Source) -> bool:
         is_large = (source.size or 0) > _SEEKING_COSTS * len(self.missing)

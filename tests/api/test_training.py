@@ -68,6 +68,16 @@ def test_a_column_brings_its_ids_and_its_missing_values_keep_their_rows():
         model.infer(frame)
 
 
+def test_a_search_shows_its_text_and_takes_a_number_for_an_id():
+    texts, ids = [*TEXTS, "A zebra ate t0w1."], range(len(TEXTS) + 1)
+    model = embedtool.train_lsa(texts, ids=ids, dim=4)
+    (hit,) = model.passages("zebra", texts, ids=ids, top=1)
+    assert (hit["doc_id"], hit["excerpt"]) == (str(len(TEXTS)), texts[-1])
+    assert model.search(like=7) == model.search(like="7")
+    with pytest.raises(embedtool.EmbedtoolError, match=r"^unsaved\.lsa has no topics"):
+        model.evaluate()
+
+
 def test_many_texts_get_the_vectors_that_each_gets_alone(planted, monkeypatch):
     model = embedtool.load(planted / "planted.lda")
     together = model.infer(TEXTS)
@@ -117,6 +127,8 @@ def test_the_callers_matrix_is_never_changed():
         (TEXTS, {"ids": [1, 2]}, embedtool.EmbedtoolError, "only 2 ids"),
         (TEXTS, {"words": ["a"]}, embedtool.EmbedtoolError, "columns of a SciPy"),
         ("one long text " * 99, {}, embedtool.EmbedtoolError, "put texts in a list"),
+        ([__file__], {}, embedtool.EmbedtoolError, "list of pathlib.Path"),
+        (["a.csv"], {"text_field": "text"}, embedtool.EmbedtoolError, "list of pathlib.Path"),
         ([], {}, embedtool.EmbedtoolError, "empty"),
         (csr_array([[1, 2]]), {}, embedtool.EmbedtoolError, "needs words="),
         (csr_array([[1, 2]]), {"words": {"b": 1, "a": 0}}, embedtool.EmbedtoolError, "column order"),
@@ -164,7 +176,15 @@ def test_the_library_leaves_the_process_and_the_disk_as_it_found_them(scratch):
     assert model.search("t0w1")
 
 
-def test_a_keyboard_interrupt_stops_training_and_leaves_nothing(scratch, monkeypatch):
+@pytest.fixture
+def keyboard():
+    """A shell starts a background job with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_keyboard_interrupt_stops_training_and_leaves_nothing(scratch, monkeypatch, keyboard):
     from embedtool.models.lda.trainer import LdaTrainer
 
     finish = LdaTrainer.finish_iteration
