@@ -35,8 +35,8 @@ def complete(model: TopicModel, corpus: Corpus, top: np.ndarray) -> Completion:
     engine, topics = corpus.engine, model.dimensions
     engine.space.reserve(4 * len(model.words) * (topics + 16), f"a model of {len(model.words):,} words")
     stream = corpus.stream(corpus.numbers(corpus.find(model.folder.content("vocab.txt").tobytes())))
-    fold_in, parts = _fold_in(model.topic_words), _whole_documents(stream, _TASK_CELLS // max(topics, 64))
-    results = engine.map(_complete_part, ((tokens, fold_in, top) for tokens in parts))
+    fold_in, parts = common_fold_in(model.topic_words), _whole_documents(stream, _TASK_CELLS // max(topics, 64))
+    results = engine.map(complete_part, ((tokens, fold_in, top) for tokens in parts))
     totals = np.zeros(3)
 
     def meetings() -> Iterator[Meetings]:
@@ -51,7 +51,7 @@ def complete(model: TopicModel, corpus: Corpus, top: np.ndarray) -> Completion:
     return Completion(float(np.exp(-log_likelihood / predicted)), used / corpus.tokens, found)
 
 
-def _fold_in(topic_words: np.ndarray) -> FoldIn:
+def common_fold_in(topic_words: np.ndarray) -> FoldIn:
     """The same fit for every model, whatever its own priors, so that only the topics are compared."""
     topics, words = topic_words.shape
     fold_in = FoldIn.of(topic_words, np.full(topics, 1 / topics), iterations=_ITERATIONS, tolerance=0)
@@ -66,7 +66,7 @@ def _whole_documents(stream: np.ndarray, size: int) -> list[np.ndarray]:
     return [stream[starts[part.start] : starts[part.stop]] for part in spans_by_load(starts - 1, size)]
 
 
-def _complete_part(tokens: np.ndarray, fold_in: FoldIn, top: np.ndarray) -> tuple[list[float], Meetings]:
+def complete_part(tokens: np.ndarray, fold_in: FoldIn, top: np.ndarray) -> tuple[list[float], Meetings]:
     """The log-likelihood of the predicted tokens, their number, and that of all the tokens used."""
     is_end = tokens == END
     lengths = np.diff(np.flatnonzero(is_end), prepend=-1) - 1

@@ -16,10 +16,6 @@ SUITES = sorted(module.name for module in pkgutil.iter_modules(suites.__path__))
 COLLECTION_HELP = (
     "a folder with docs.txt, queries.txt and qrels.tsv, or BEIR's corpus.jsonl, queries.jsonl and qrels.tsv; repeatable"
 )
-SCORER_HELP = (
-    "a Python program that prints figures as a line of JSON, given `words MODEL`, `topics MODEL HELD_OUT` or "
-    "`retrieval MODEL RANKING QRELS`"
-)
 
 
 def existing(name: str) -> Path:
@@ -51,10 +47,8 @@ def parser() -> argparse.ArgumentParser:
     add("--similarity", type=existing, nargs="+", default=[], metavar="FILE", help="rated word pairs")
     add("--labels", type=existing, metavar="FILE", help="each document's label, a line each")
     add("--seeds", type=int, default=3, metavar="N", help="for the topic models' quality (default: 3)")
-    add("--scorer", type=existing, metavar="FILE", help=SCORER_HELP)
     add("--stanford", type=existing, metavar="DIR", help="Stanford GloVe's four built programs")
     add("--mallet", type=existing, metavar="PROGRAM", help="MALLET's launcher")
-    add("--warplda", type=existing, metavar="PROGRAM", help="`warplda`, with its `format` program beside it")
     side = result.add_mutually_exclusive_group().add_argument
     side("--only-ours", action="store_true", help="compare with the peers' figures stored in --work")
     side("--only-peers", action="store_true", help="measure and store the peers' figures")

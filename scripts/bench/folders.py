@@ -1,4 +1,4 @@
-"""Read embedtool's folders with NumPy alone, and write a peer's model in the same layout for the scorer."""
+"""Read embedtool's folders with NumPy alone, and write a peer's model in the same layout."""
 
 import filecmp
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What every suite needs: the options, a place for files, and ways to run embedtool, a peer and the scorer."""
+"""What every suite needs: the options, a place for files, and ways to run embedtool and its peers."""
 
 import json
 import shutil
@@ -26,14 +26,12 @@ class Options:
     dims: list[int]
     scale: int
     collection: list[Path]
-    scorer: Path | None
     analogies: Path | None
     similarity: list[Path]
     labels: Path | None
     seeds: int
     stanford: Path | None
     mallet: Path | None
-    warplda: Path | None
     only_ours: bool
     only_peers: bool
 
@@ -95,13 +93,6 @@ class Bench:
             self.peers_measured[stored] = Row.of(tool, *measurement(), reference=True)
             stored.write_text(json.dumps(asdict(self.peers_measured[stored])))
         return replace(self.peers_measured[stored])
-
-    def score(self, *arguments: object) -> Figures:
-        """The figures of the caller's scorer, if there is one."""
-        if not self.options.scorer:
-            return {}
-        run = measure([sys.executable, self.options.scorer, *arguments], self.options.threads)
-        return dict(json.loads(run.lines[-1][1]))
 
 
 def python_peer(program: str, *arguments: object) -> Command:

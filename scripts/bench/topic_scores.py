@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from embedtool.evaluation.coherence import TOP_WORDS
-from embedtool.evaluation.completion import _complete_part, _fold_in
+from embedtool.evaluation.completion import common_fold_in, complete_part
 from embedtool.kernels.tokens import END
 
 from .folders import read_lines
@@ -19,7 +19,7 @@ def on_held_out(model: Path, text: Path) -> Figures:
     tokens = np.array([token for document in documents for token in (*document, END)], np.int32)
     topic_words = np.load(model / "topic_words.npy").astype(np.float32)
     top = np.argsort(-topic_words, axis=1, kind="stable")[:, :TOP_WORDS]
-    (log_likelihood, predicted, _), meetings = _complete_part(tokens, _fold_in(topic_words), top)
+    (log_likelihood, predicted, _), meetings = complete_part(tokens, common_fold_in(topic_words), top)
     return {"perplexity": float(np.exp(-log_likelihood / predicted)), "NPMI": float(meetings.npmi().mean())}
 
 
