@@ -46,10 +46,13 @@ def _command(command: Command, shared: dict[str, list[tuple[str, str]]]) -> Iter
     yield _prose(description)
     yield f"```sh\n{examples}\n```"
     yield _table(sections.pop(OWN))
+    links = []
     for heading, entries in sections.items():
-        assert shared.setdefault(heading, entries) == entries, f"{command.name} has its own {heading}"
-    links = ", ".join(f"[{heading.lower()}](#{heading.lower().replace(' ', '-')})" for heading in sections)
-    yield _prose(f"Shared options: {links}.")
+        lacking = [entry for entry in shared.setdefault(heading, entries) if entry not in entries]
+        assert len(entries) + len(lacking) == len(shared[heading]), f"{command.name} has its own {heading}"
+        exceptions = f" (but for {', '.join(spelling.split()[0] for spelling, _ in lacking)})" if lacking else ""
+        links.append(f"[{heading.lower()}](#{heading.lower().replace(' ', '-')}){exceptions}")
+    yield _prose(f"Shared options: {', '.join(links)}.")
 
 
 def page() -> str:
