@@ -106,6 +106,7 @@ def _fail(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     signals.install()
+    machine.is_command = True
     for blas_threads in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[blas_threads] = "1"  # our own threads call BLAS; left alone, it starts one for every CPU
     gc.set_threshold(100_000)  # importing Numba makes many objects and little garbage

@@ -1,5 +1,6 @@
 """Text that a model was not trained on: reading it as the model's own was read, and giving it vectors."""
 
+import itertools
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,8 +15,9 @@ from embedtool.jobs import count
 from embedtool.jobs.pipeline import Pipeline
 from embedtool.kernels.tokens import UNKNOWN
 from embedtool.models.fitted import Embedder, FittedModel
+from embedtool.models.spelling import ngrams
 from embedtool.runtime import progress
-from embedtool.runtime.engine import Engine, Output
+from embedtool.runtime.engine import Engine, Output, spans
 from embedtool.runtime.matrix import Matrix
 from embedtool.settings.base import Record
 from embedtool.store.draft import Draft
@@ -27,6 +29,7 @@ TRAINED = "documents"  # the matrix of counts over the model's words
 _TASK_CELLS = 2**22  # entries x dimensions: a fraction of a second even when folding in
 _LEAST_DIMENSIONS = 64  # with fewer, an entry costs as much all the same
 _BYTES_PER_UNSEEN_WORD = 300  # as a Python string, and in the embedder
+_TASK_WORDS = 2**13
 _MOST_TASKS = 4096
 _ENTRIES_PER_ROW = 8  # what a row costs by itself
 
@@ -47,7 +50,13 @@ def unseen_words(corpus: Corpus, model: FittedModel) -> list[str]:
         return []
     ids = np.setdiff1d(np.flatnonzero(corpus.counts), corpus.find(model.folder.content("vocab.txt").tobytes()))
     corpus.engine.space.reserve(_BYTES_PER_UNSEEN_WORD * len(ids), f"spelling {len(ids):,} new words")
-    return sorted(corpus.words(ids).decode().split("\n")[:-1])
+    words = sorted(corpus.words(ids).decode().split("\n")[:-1])
+    calls = ((words[part], model.spelling_hashes) for part in spans(len(words), _TASK_WORDS))
+    return [word for spelt in corpus.engine.local.map(_with_known_ngrams, calls) for word in spelt]
+
+
+def _with_known_ngrams(words: list[str], hashes: np.ndarray) -> list[str]:
+    return list(itertools.compress(words, np.diff(ngrams.features(words, hashes).indptr)))
 
 
 def count_trained(
@@ -76,9 +85,9 @@ def embed(
     """Fill in each document's vector, and the number of its tokens that the model knows."""
     embedder = engine.space.share_all(model.embedder_with(unseen) if unseen else model.embedder)
     entries = max(_TASK_CELLS / max(model.dimensions, _LEAST_DIMENSIONS), counts.entries / _MOST_TASKS)
-    spans = counts.spans(entries, per_row=_ENTRIES_PER_ROW)
-    calls = ((Output(vectors[rows]), Output(lengths[rows]), embedder, counts.part(rows)) for rows in spans)
-    for _ in progress.track("inferring", engine.map(_write_vectors, calls), len(spans)):
+    parts = counts.spans(entries, per_row=_ENTRIES_PER_ROW)
+    calls = ((Output(vectors[rows]), Output(lengths[rows]), embedder, counts.part(rows)) for rows in parts)
+    for _ in progress.track("inferring", engine.map(_write_vectors, calls), len(parts)):
         pass
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+_SHORTEST = 1e-15
+
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:
     """The places of the `top` highest scores, falling, with ties in their own order. Minus infinity is left out."""
@@ -15,7 +17,10 @@ def best(scores: np.ndarray, top: int) -> np.ndarray:
 
 def inverse_lengths(vectors: np.ndarray) -> np.ndarray:
     """1 / each row's length, or 0 for a row of zeros."""
-    return inverse(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    if (extreme := (lengths < _SHORTEST) | (lengths == np.inf)).any():  # their squares do not fit in float32
+        lengths[extreme] = np.linalg.norm(vectors[extreme].astype(float), axis=1)
+    return inverse(lengths)
 
 
 def inverse(values: np.ndarray) -> np.ndarray:

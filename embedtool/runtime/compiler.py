@@ -3,14 +3,16 @@
 import functools
 import inspect
 import logging
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
-from embedtool.runtime import forks, kernel_cache
+from embedtool.runtime import forks, kernel_cache, machine
 
 log = logging.getLogger(__name__)
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -25,6 +27,8 @@ _compiler = functools.partial(
     numba.njit, _nrt=False, error_model="numpy", fastmath={"contract", "nsz"}, no_cfunc_wrapper=True
 )
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_SCIPY_BLAS = "scipy.linalg.cython_blas"
+_first_kernel = True
 _loading = threading.Lock()
 
 
@@ -56,12 +60,29 @@ class _Kernel:
         return self._function.__qualname__
 
 
+@contextmanager
+def _without_scipy_blas() -> Iterator[None]:
+    """At its first kernel Numba imports SciPy's BLAS, if it can, for np.dot. No kernel uses that, and it takes 0.2 s.
+
+    Numba remembers the failure, so this is only for a process that is ours alone.
+    """
+    global _first_kernel
+    hide, _first_kernel = _first_kernel and machine.is_command and _SCIPY_BLAS not in sys.modules, False
+    if hide:
+        sys.modules[_SCIPY_BLAS] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        if hide:
+            del sys.modules[_SCIPY_BLAS]
+
+
 def _compile(function: Callable[..., object], chunks: int) -> Callable[..., object]:
     known = _SCALARS | {Chunks: numba.types.UniTuple(numba.boolean, chunks)}
     annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
     signature = tuple(known.get(kind) or kind.__metadata__[0] for kind in annotations)
     try:
-        with kernel_cache.entry(function, chunks) as (directory, filled):
+        with _without_scipy_blas(), kernel_cache.entry(function, chunks) as (directory, filled):
             if not filled:
                 _announce("compiling for this processor; later runs load the result")
             dispatcher = _cached_in(directory, function)

@@ -12,6 +12,8 @@ from embedtool.errors import EmbedtoolError
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 
+is_command = False  # whether this process is the `embedtool` command, and not a program that imported us
+
 
 def require_supported_system() -> None:
     """Call this before importing the store, whose locks, maps and renames are those of POSIX."""

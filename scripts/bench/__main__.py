@@ -49,6 +49,7 @@ def parser() -> argparse.ArgumentParser:
     add("--seeds", type=int, default=3, metavar="N", help="for the topic models' quality (default: 3)")
     add("--stanford", type=existing, metavar="DIR", help="Stanford GloVe's four built programs")
     add("--mallet", type=existing, metavar="PROGRAM", help="MALLET's launcher")
+    add("--without", nargs="+", default=[], metavar="TOOL", help="peers to leave out")
     side = result.add_mutually_exclusive_group().add_argument
     side("--only-ours", action="store_true", help="compare with the peers' figures stored in --work")
     side("--only-peers", action="store_true", help="measure and store the peers' figures")

@@ -32,6 +32,7 @@ class Options:
     seeds: int
     stanford: Path | None
     mallet: Path | None
+    without: list[str]
     only_ours: bool
     only_peers: bool
 
@@ -85,8 +86,8 @@ class Bench:
             if not stored.exists():
                 return Row(tool, note="skipped: no stored figures")
             return replace(Row(**json.loads(stored.read_text())), note="stored from an earlier run")
-        if needs is None:
-            return Row(tool, note="skipped: not named")
+        if needs is None or tool in self.options.without:
+            return Row(tool, note="skipped")
         if isinstance(needs, str) and not find_spec(needs):
             return Row(tool, note="skipped: not installed")
         if stored not in self.peers_measured:

@@ -2,11 +2,12 @@ import itertools
 
 import numpy as np
 import pytest
+import scipy.special
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import gamma
 
 from embedtool.errors import EmbedtoolError
-from embedtool.models.lda import background, samplers
+from embedtool.models.lda import background, priors, samplers
 from embedtool.models.lda.phases import Phases
 from embedtool.models.lda.settings import LdaSettings
 from embedtool.models.lda.trainer import LdaTrainer
@@ -149,3 +150,8 @@ def test_background_words_start_in_a_topic_of_their_own_only_where_some_cluster_
 def test_fractional_counts_are_refused(engine):
     with pytest.raises(EmbedtoolError, match="whole counts"):
         model_of(engine, random_counts(5, 5) / 2)
+
+
+def test_digamma_equals_scipys():
+    values = np.geomspace(1e-6, 1e12, 200)
+    assert_allclose(priors._digamma(values), scipy.special.digamma(values), rtol=1e-10, atol=1e-10)

@@ -19,6 +19,7 @@ _STEPS = 10  # of Minka's iteration; the next update carries on from there
 _ALPHA_SUM_PER_TOKEN, _LARGEST_ALPHA = 0.5, 0.5
 _LARGEST_ALPHA_SUM, _LARGEST_RANDOM_ALPHA_SUM = 1.0, 50.0
 _LEAST_PRIOR, _MOST_PRIOR = 1e-5, 1e3
+_DIGAMMA_SHIFT = 8  # from here up, four terms of the series are right to 1e-11
 _log_gamma = np.vectorize(math.lgamma, [float])  # SciPy's takes longer to import than these few values take
 
 
@@ -102,6 +103,10 @@ class Evidence(NamedTuple):
 
 
 def _digamma(values: np.ndarray) -> np.ndarray:
-    from scipy.special import digamma
-
-    return digamma(values)
+    """psi(x) = psi(x + 1) - 1 / x, until the asymptotic series holds. Importing SciPy's would take longer."""
+    shifted = values + _DIGAMMA_SHIFT
+    square = 1 / shifted**2
+    series = (
+        np.log(shifted) - 0.5 / shifted - square * (1 / 12 - square * (1 / 120 - square * (1 / 252 - square / 240)))
+    )
+    return series - sum(1 / (values + step) for step in range(_DIGAMMA_SHIFT))
