@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import html
 import json
 import shutil
 from pathlib import Path
@@ -45,6 +46,18 @@ def as_parquet(documents: list[str], stem: Path) -> Command:
     return (path, "--text-field", "text", "--id-field", "id")
 
 
+def as_html(documents: list[str], stem: Path) -> Command:
+    """A page a line, with a paragraph for each sentence and a link on its first word."""
+
+    def page(text: str) -> str:
+        sentences = (html.escape(sentence).partition(" ") for sentence in text.split(". "))
+        body = "".join(f'<p><a href="/wiki/{first}">{first}</a> {rest}.</p>' for first, _, rest in sentences)
+        return f'<html><head><style>p {{ margin: 0 }}</style></head><body class="page">{body}</body></html>'
+
+    write_lines(path := stem.with_suffix(".txt"), map(page, documents))
+    return (path,)
+
+
 def as_files(documents: list[str], folder: Path) -> Command:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
@@ -61,5 +74,6 @@ CONTAINERS = {
     "JSON Lines": as_json_lines,
     "a JSON array": as_json_array,
     "Parquet": as_parquet,
+    "HTML": as_html,
     f"up to {FILES:,} files": as_files,
 }
