@@ -1,9 +1,10 @@
 """Jobs from Python, on a list of strings.
 
-FUNCTION TEXT THREADS FOLDER  runs embedtool.FUNCTION and saves the result.
+FUNCTION TEXT THREADS FOLDER  prints the seconds that the first call of embedtool.FUNCTION takes, with its imports.
 embedtool|scikit-learn TEXT THREADS  prints the median seconds of a warm LSA of 1,000 documents.
 """
 
+import gc
 import statistics
 import sys
 import timeit
@@ -31,6 +32,10 @@ if __name__ == "__main__":
     job, text, threads, *folder = sys.argv[1:]
     texts = read_lines(Path(text))
     if folder:
-        getattr(embedtool, job)(texts, threads=int(threads)).save(folder[0])
+        print(
+            timeit.timeit(
+                lambda: getattr(embedtool, job)(texts, threads=int(threads), output=folder[0]), gc.enable, number=1
+            )
+        )
     else:
         print(warm_lsa(job, texts[:: max(len(texts) // SMALL_CORPUS, 1)][:SMALL_CORPUS], int(threads)))
