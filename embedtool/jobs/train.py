@@ -38,12 +38,13 @@ def train(kind: Kind, inputs: Inputs, output: run.Destination, options: Options)
         earlier = open_as(trainer_class.starts_from, checkpoints.init_from, "--init-from")
         settings = _sized_like(earlier, settings)
     index, stop_words = settings.matrix == "documents" and not options[Indexing].no_index, stop_list(filters.stopwords)
+    named = settings.named_words()
 
     with run.start(kind.name, inputs, output, options) as job:
         folder = training_data.open_counts(job, inputs, options, settings.matrix, index=index)
         recorded = folder.manifest.settings | settings.recorded()
         if settings.matrix == "documents":
-            data = training_data.of_documents(job.engine, folder, filters, stop_words, index=index)
+            data = training_data.of_documents(job.engine, folder, filters, stop_words, named, index=index)
             recorded |= filters.recorded()
         else:
             data = training_data.of_cooccurrences(job.engine, folder, filters)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from embedtool.counting.vectorizer import Vectorizer
 from embedtool.errors import EmbedtoolError, UsageError
 from embedtool.jobs import count
 from embedtool.jobs.inputs import Inputs
@@ -123,13 +124,20 @@ class TrainingData:
         return summary
 
 
-def of_documents(engine: Engine, folder: Folder, settings: Filters, stops: StopList, *, index: bool) -> TrainingData:
+def of_documents(
+    engine: Engine, folder: Folder, settings: Filters, stops: StopList, named: list[str], *, index: bool
+) -> TrainingData:
+    """`named` are the words that the default filters spare."""
     matrix = _checked(engine, folder, "documents", folder.line_count("doc_ids.txt"))
     everything = Selection.of(engine, matrix)
     _check_lengths(everything)
     tokenizer = Tokenizer(Tokens.of(folder.manifest.settings))
     stop_words = filters.find_stop_words(everything, folder.words, stops, tokenizer, phrases=folder.has("phrases.tsv"))
-    kept, removed = filters.keep_words(everything, folder.words, stop_words.marks, settings)
+    spared = np.zeros(matrix.columns, bool)
+    if named:
+        vectorizer = Vectorizer(tokenizer, folder.phrases, folder.content("vocab.txt").tobytes())
+        spared[vectorizer.count(named)[0].indices] = True
+    kept, removed = filters.keep_words(everything, folder.words, stop_words.marks, spared, settings)
     chosen = everything if len(kept) == matrix.columns else Selection.of(engine, matrix, kept)
     return TrainingData(engine, folder, chosen, everything, stop_words, removed, index)
 

@@ -66,9 +66,12 @@ def _guess_function_words(counts: Selection, words: Sequence[str]) -> np.ndarray
 
 
 def keep_words(
-    counts: Selection, words: Sequence[str], is_stop_word: np.ndarray, settings: Filters
+    counts: Selection, words: Sequence[str], is_stop_word: np.ndarray, spared: np.ndarray, settings: Filters
 ) -> tuple[np.ndarray, dict[str, int]]:
-    """The words that pass, and how many each filter removed. A default that does not suit the corpus is left out."""
+    """The words that pass, and how many each filter removed. A default that does not suit the corpus is left out.
+
+    A `spared` word passes the filters that the user did not set, unless it is a stop word, as in the seed "the war".
+    """
     documents = counts.column_entries
     rules = {
         "stopwords": is_stop_word,
@@ -79,6 +82,8 @@ def keep_words(
     kept, removed = documents > 0, {}
     for name, unwanted in rules.items():
         lost = kept & unwanted
+        if name not in settings.given and name != "stopwords":
+            lost &= ~spared
         option = (
             "filter on numbers and lone letters" if name == "numbers" else f"{flag(name)} {settings.recorded()[name]}"
         )

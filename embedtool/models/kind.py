@@ -25,6 +25,10 @@ class ModelSettings(Settings):
     def size(self) -> int:
         return getattr(self, self.size_option)
 
+    def named_words(self) -> list[str]:
+        """Words that the user wants in the model, as they were typed. The default word filters spare them."""
+        return []
+
 
 def matrix_setting() -> Any:
     return setting("documents", "The matrix to train on.", ("documents", "cooccurrence"))

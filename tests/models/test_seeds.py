@@ -29,6 +29,21 @@ def test_seeded_topics_come_first_and_grow_from_their_words(cli, options):
     assert np.load("planted.lda/word_topic_counts/data.npy").sum() == model.summary["tokens_kept"]
 
 
+def test_the_default_filters_spare_a_seed_but_not_a_stop_word(cli):
+    corpus = write("common.txt", planted_text().replace("\n", " the health 1945\n"))
+    train = (
+        "train-lda",
+        corpus,
+        "--seed-words",
+        write("seeds.yaml", "care: [the health, 1945, t0w1]"),
+        "--iterations",
+        2,
+    )
+    cli(*train)
+    assert sorted(manifest("common.lda")["settings"]["seeds"][0][1:]) == ["1945", "health", "t0w1"]
+    assert "health" in cli(*train, "--max-doc-share", 0.9).err
+
+
 def test_a_topic_that_loses_its_seeds_is_named(cli):
     assert "has only" not in train(cli, SEEDS, "--topics", 5)
     assert "mixed has only" in train(cli, "mixed: [t0w1, t1w1, t2w1, t3w1, t4w1]", "--topics", 6)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from embedtool.models.lda.fitted import DOC_TOPIC_COUNTS, WORD_TOPIC_COUNTS, Lda
 from embedtool.models.lda.phases import MOST_SWEEPS, Phases
 from embedtool.models.lda.priors import Evidence, Histogram, first_priors
 from embedtool.models.lda.pseudo_counts import PseudoCounts, add_to_block
-from embedtool.models.lda.seeds import read_seeds, seed_words, warn_of_strays
+from embedtool.models.lda.seeds import seed_words, warn_of_strays
 from embedtool.models.lda.settings import LdaSettings
 from embedtool.models.lda.tables import Table
 from embedtool.models.tiling import State, Tiling
@@ -65,7 +64,7 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
         super().__init__(engine, data, settings)
         counts = data.counts
         self.iterations, self._counts = settings.iterations or MOST_SWEEPS, counts
-        self._seeds = read_seeds(Path(settings.seed_words), settings.topics) if settings.seed_words else {}
+        self._seeds = settings.seeds
         self._seed_words = seed_words(self._seeds, data) if self._seeds else []
         self._start, self.sampler = Start(counts, settings), samplers.choose(settings.topics, counts.total)
         self._words, self._width = len(counts.kept), self.sampler.width
