@@ -38,7 +38,10 @@ def index(corpus: Path, folder: Path) -> None:
 
 
 def search(retriever: bm25s.BM25, queries: list[str], threads: int) -> np.ndarray:
-    return np.asarray(retriever.retrieve(tokenized(queries), k=TOP, n_threads=threads, show_progress=False)[0])
+    tokens = tokenized(queries)
+    if len(queries) == 1 and not any(getattr(tokens, "ids", tokens)):  # it refuses a lone query of stop words
+        return np.zeros((1, TOP), int)
+    return np.asarray(retriever.retrieve(tokens, k=TOP, n_threads=threads, show_progress=False)[0])
 
 
 def quality(folder: Path, place: Path) -> None:
