@@ -20,6 +20,7 @@ _INTRODUCTION = """\
 - NAME, in a default output, is the first input's name less its format and compression suffixes. A default output that
   was made from other inputs is replaced only with `-o`.
 - A default that does not suit a small corpus is relaxed, and a line says so. A value you give works or is refused.
+- Every command accepts `--threads`, `--memory` and `--temp-dir`. They are listed only where they have an effect.
 - [Exit statuses](unattended.md#cron) tell bad usage from a failed run."""
 
 

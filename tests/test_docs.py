@@ -15,9 +15,10 @@ def test_the_command_reference_is_in_step_with_help():
 
 
 @pytest.mark.parametrize("name", program.commands)
-def test_help_and_the_reference_name_every_option(cli, name):
+def test_help_and_the_reference_name_every_option_that_has_an_effect(cli, name):
     shown, page = cli(name, "--help").out, command_reference.page()
-    spellings = [spelling for option in program.commands[name].params for spelling in option.opts if "--" in spelling]
+    effective = [option for option in program.commands[name].params if not getattr(option, "hidden", False)]
+    spellings = [spelling for option in effective for spelling in option.opts if "--" in spelling]
     assert [spelling for spelling in spellings if spelling not in shown or spelling not in page] == []
 
 
