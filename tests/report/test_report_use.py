@@ -54,6 +54,7 @@ def test_a_link_opens_on_its_choice_and_a_bad_one_does_no_harm(study):
 def test_every_figure_and_table_saves_and_names_stay_text(study, cli, speeches):
     page, saved = study(link="#topic=1&word=t0w0"), {}
     for button in page.locator(".save:visible").all():
+        page.wait_for_timeout(200)  # Chromium drops a download after ten within a second
         with page.expect_download() as download:
             button.click()
         saved[download.value.suggested_filename] = Path(download.value.path()).read_text("utf-8")
