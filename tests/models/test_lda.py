@@ -83,6 +83,18 @@ def test_the_last_of_a_given_number_of_sweeps_is_sampled_and_measured(random_sta
         assert sum(map(phases.is_sample, range(1, sweeps + 1))) <= 150
 
 
+@pytest.mark.parametrize(
+    ("settings", "broad"),
+    [({}, True), ({"iterations": 90}, True), ({"iterations": 40}, False), ({"optimize_every": 0}, False),
+     ({"optimize_every": 50}, False), ({"start": "random"}, False)],
+)  # fmt: skip
+def test_priors_start_broad_only_where_they_are_learnt_before_the_first_sample(engine, settings, broad):
+    model = model_of(engine, drawn_from_lda([0.2] * 5, 0.1, 200, 60, 60), topics=20, **settings)
+    model.start(None)
+    assert model.state.beta[0] == model.resolved()["beta"] == pytest.approx(0.03 if broad else 0.01)
+    assert (model.state.alpha == pytest.approx(0.1)) == broad
+
+
 def test_fixed_priors_leave_the_sweeps_alone_however_many_follow(engine):
     counts = drawn_from_lda([0.2] * 5, 0.1, 200, 60, 6)
     short, long = (fit(model_of(engine, counts, topics=5, iterations=n, optimize_every=0)) for n in (20, 90))

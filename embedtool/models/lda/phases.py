@@ -9,9 +9,9 @@ _MEASURE_EVERY = 10
 _SAMPLE_EVERY = 2  # neighbouring sweeps are too much alike to be worth adding
 _MOST_SAMPLES = 100  # of a long run of a given length
 _LEAST_GAIN = 0.01  # of log-likelihood per token in ten sweeps; beyond it held-out perplexity gains under 2% more
-_LEAST_SAMPLED = 40, 100  # sweeps after the burn-in: a small corpus has noisier samples, and can afford more
+_LEAST_SAMPLED = 70, 100  # sweeps after the burn-in: a small corpus has noisier samples, and can afford more
 _CHEAP_DRAWS = 5e7  # about a second's work
-_BURN_IN, _RANDOM_BURN_IN = 20, 200  # clusters only have to mix, while random topics have to form first
+_BURN_IN, _RANDOM_BURN_IN = 30, 200  # clusters only have to mix, while random topics have to form first
 _PRIORS_FROM, _RANDOM_PRIORS_FROM = 20, 100
 
 
@@ -35,6 +35,11 @@ class Phases:
         """Priors that are learnt before the topics have formed hold them back."""
         first = min(_RANDOM_PRIORS_FROM if self.random_start else _PRIORS_FROM, self.burn_in)
         return bool(self.optimize_every) and done >= first and done % self.optimize_every == 0
+
+    @property
+    def can_start_broad(self) -> bool:
+        """Whether priors that start too broad would be learnt, twice, before the first sample."""
+        return not self.random_start and self.burn_in >= _BURN_IN and 0 < 2 * self.optimize_every <= _PRIORS_FROM
 
     def is_sample(self, done: int) -> bool:
         """The last sweep is always one."""

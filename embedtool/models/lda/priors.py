@@ -15,22 +15,32 @@ from embedtool.runtime.matrix import Matrix
 _COMMON = 32  # counts below this are binned; larger ones are few enough to list
 _STEPS = 10  # of Minka's iteration; the next update carries on from there
 # The first alpha sums to half a document's mean length, up to a limit, and no topic's is large.
-# Broad mixes let random topics form. Clusters have formed, and broad mixes would only blur them.
+# Random topics need broad mixes to form. Clusters have formed, and broad mixes that stayed would blur them.
 _ALPHA_SUM_PER_TOKEN, _LARGEST_ALPHA = 0.5, 0.5
 _LARGEST_ALPHA_SUM, _LARGEST_RANDOM_ALPHA_SUM = 1.0, 50.0
+# Yet a few sweeps at broader priors let tokens leave their document's cluster, which otherwise takes hundreds.
+_BROAD_ALPHA, _BROAD_ALPHA_SUM = 0.1, 10.0
+_BROAD_BETA = 0.03  # with more, the topics agree less with people's labels
+_BROAD_BETA_SHARE = 0.07  # of a topic's tokens, at most; with more, small topics die
 _LEAST_PRIOR, _MOST_PRIOR = 1e-5, 1e3
 _DIGAMMA_SHIFT = 8  # from here up, four terms of the series are right to 1e-11
 _log_gamma = np.vectorize(math.lgamma, [float])  # SciPy's takes longer to import than these few values take
 
 
 def first_priors(
-    settings: LdaSettings, counts: Selection, warm_start: WarmStart | None, *, random_start: bool
+    settings: LdaSettings, counts: Selection, warm_start: WarmStart | None, *, random_start: bool, breadth: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each topic's alpha, and beta: the user's, else those of an earlier model if they go on being learnt."""
+    """Each topic's alpha, and beta: the user's, else those of an earlier model if they go on being learnt.
+
+    A `breadth` from 0 to 1 moves the defaults towards the broad priors.
+    """
+    topics, beta = settings.topics, settings.beta
     limit = _LARGEST_RANDOM_ALPHA_SUM if random_start else _LARGEST_ALPHA_SUM
-    alpha_sum = min(_ALPHA_SUM_PER_TOKEN * counts.total / counts.filled_rows, limit)
-    alpha = np.full(settings.topics, settings.alpha or min(alpha_sum / settings.topics, _LARGEST_ALPHA))
-    beta = settings.beta
+    each = min(min(_ALPHA_SUM_PER_TOKEN * counts.total / counts.filled_rows, limit) / topics, _LARGEST_ALPHA)
+    each += breadth * max(min(_BROAD_ALPHA, _BROAD_ALPHA_SUM / topics) - each, 0)
+    alpha = np.full(topics, settings.alpha or each)
+    if "beta" not in settings.given:
+        beta += breadth * max(min(_BROAD_BETA, _BROAD_BETA_SHARE * counts.total / topics / len(counts.kept)) - beta, 0)
     if warm_start and settings.optimize_every and isinstance(earlier := warm_start.model, LdaModel):
         alpha = alpha if settings.alpha else earlier.alpha.copy()
         beta = beta if "beta" in settings.given else earlier.figure("beta")

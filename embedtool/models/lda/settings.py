@@ -23,7 +23,9 @@ class LdaSettings(TopicSettings):
         min=1e-6,
         max=1e6,
     )
-    beta: float = setting(0.01, "The prior on each word in a topic, to start with.", float, min=1e-6, max=1e6)
+    beta: float = setting(
+        0.01, "The prior on each word in a topic, to start with; unless given, up to 0.03.", float, min=1e-6, max=1e6
+    )
     optimize_every: int = setting(10, "Sweeps between updates of the priors; 0 fixes them.", int, min=0)
 
     @cached_property

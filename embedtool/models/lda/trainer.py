@@ -79,7 +79,13 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
     def resolved(self) -> Record:
         named = zip(self._seeds, self._seed_words, strict=True)
         used = [[name, *(self.data.words[word] for word in words)] for name, words in named]
-        return {"start": self._start.name} | ({"seeds": used} if used else {})
+        beta = float(self._first_priors(None)[1][0])
+        return {"start": self._start.name, "beta": beta} | ({"seeds": used} if used else {})
+
+    def _first_priors(self, warm_start: WarmStart | None) -> tuple[np.ndarray, np.ndarray]:
+        phases = self._phases
+        breadth = 1 - self._start.anchoring if phases.can_start_broad and not self.position.warm_start else 0
+        return first_priors(self.settings, self._counts, warm_start, random_start=phases.random_start, breadth=breadth)
 
     def first_state(self, warm_start: WarmStart | None) -> LdaState:
         engine, tiling, counts, count = self.engine, self.tiling, self._counts, self.settings.topics
@@ -87,7 +93,7 @@ class LdaTrainer(Iterative[LdaSettings, LdaState]):
         pseudo_counts = PseudoCounts.of(anchoring, self._seed_words, counts.column_sums, count)
         most = pseudo_counts.most_per_word(counts.column_sums)
         assignments = first_assignments(tiling, self._start, warm_start, self._seed_words)
-        alpha, beta = first_priors(self.settings, counts, warm_start, random_start=self._phases.random_start)
+        alpha, beta = self._first_priors(warm_start)
         self.state = state = LdaState(
             assignments=assignments,
             documents=self.sampler.table(engine, tiling.rows, counts.row_sums),
