@@ -14,7 +14,7 @@ from embedtool.jobs import run
 from embedtool.jobs.inputs import Inputs
 from embedtool.models.fitted import open_model
 from embedtool.runtime.engine import Engine
-from embedtool.search.passages import best_passage
+from embedtool.search.passages import best_passages
 from embedtool.search.searcher import NO_KNOWN_WORD, Searcher
 from embedtool.search.texts import find_texts
 from embedtool.settings.base import Options, flag
@@ -101,4 +101,6 @@ def _texts(searcher: Searcher, corpus: Inputs, reading: Reading, rows: set[int])
 
 def _excerpts(searcher: Searcher, request: Request, answer: Answer, texts: dict[int, str]) -> list[str | None]:
     query = searcher.queries([answer.text], 1)[0] if request.like is None else searcher.query_like(request.like, 1)
-    return [best_passage(searcher.reader, query, texts[row]) if row in texts else None for row in answer.rows.tolist()]
+    rows = [row for row in answer.rows.tolist() if row in texts]
+    passages = dict(zip(rows, best_passages(searcher.reader, query, [texts[row] for row in rows]), strict=True))
+    return list(map(passages.get, answer.rows.tolist()))

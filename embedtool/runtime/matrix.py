@@ -38,6 +38,14 @@ class Matrix(NamedTuple):
     def part(self, rows: slice) -> "Matrix":
         return self._replace(indptr=self.indptr[rows.start : rows.stop + 1])
 
+    def take(self, rows: np.ndarray) -> "Matrix":
+        """A copy of these rows."""
+        starts = self.indptr[rows]
+        lengths = self.indptr[rows + 1] - starts
+        indptr = np.append(0, lengths.cumsum())
+        entries = np.repeat(starts - indptr[:-1], lengths) + np.arange(indptr[-1])
+        return Matrix(indptr, self.indices[entries], self.data[entries], self.columns)
+
     def compact(self) -> "Matrix":
         """The same rows, with no entries of other rows before or after them."""
         first, last = self.indptr[0], self.indptr[-1]
@@ -69,3 +77,11 @@ class Matrix(NamedTuple):
 def has_fractions(values: np.ndarray) -> bool:
     """Whether these entries are weights and not counts."""
     return bool((values != np.floor(values)).any())
+
+
+def falling_order(counts: np.ndarray) -> np.ndarray:
+    """The places of whole numbers from largest to smallest, and of equal ones from first to last.
+
+    One number holds both keys, since NumPy sorts values far faster than indexes.
+    """
+    return np.sort(np.arange(len(counts)) - counts.astype(np.int64) * len(counts)) % max(len(counts), 1)

@@ -28,10 +28,7 @@ class Queries(NamedTuple):
         return cls(words, directions, np.where(directions.any(1, keepdims=True), weight, 0).astype(np.float32), like)
 
     def chosen(self, places: np.ndarray) -> "Queries":
-        is_chosen = np.isin(self.words.row_numbers(), places)
-        indptr = np.append(0, np.diff(self.words.indptr)[places].cumsum())
-        words = Matrix(indptr, self.words.indices[is_chosen], self.words.data[is_chosen], self.words.columns)
-        return Queries(words, self.directions[places], self.weights[places], self.like)
+        return Queries(self.words.take(places), self.directions[places], self.weights[places], self.like)
 
 
 class Ranked(NamedTuple):

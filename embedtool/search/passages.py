@@ -1,10 +1,12 @@
-"""The passage of a document that best answers a query."""
+"""The passage of each document that best answers a query."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from embedtool.runtime.matrix import Matrix
 from embedtool.search import ranking
 from embedtool.search.candidates import Queries
 from embedtool.search.queries import QueryReader
@@ -16,20 +18,38 @@ _SENTENCE_ENDS = tuple(".!?。！？")
 _LATENT_SHARE = 0.1  # enough to choose among passages with the same words, or with none
 
 
-def best_passage(reader: QueryReader, query: Queries, text: str) -> str:
-    """The passage with most of the query's words by their weights, and among such the nearest to it in the model."""
-    text = " ".join(text.split())
+def best_passages(reader: QueryReader, query: Queries, texts: Sequence[str]) -> list[str]:
+    """Each text's passage with most of the query's words by their weights, and of such the nearest in the model."""
+    texts = [" ".join(text.split()) for text in texts]
+    spans = [_passages(text) for text in texts]
+    if all(len(own) == 1 for own in spans):
+        return texts
+    passages = [text[start:stop] for text, own in zip(texts, spans, strict=True) for start, stop in own]
+    edges = np.cumsum([0, *map(len, spans)])
+    counts, trained, _ = reader.read(passages)
+    words = _word_scores(counts, query.words)
+    best = np.repeat(np.maximum.reduceat(words, edges[:-1]), np.diff(edges))
+    scores = words / np.maximum(best, np.finfo(np.float32).tiny)
+    # Only the passages that a cosine could put first need a vector.
+    close = np.flatnonzero(words >= (1 - 2 * _LATENT_SHARE) * best)
+    scores[close] += _LATENT_SHARE * ranking.cosines(reader.directions(trained.take(close)), query.directions)[0]
+    winners = [own[part.argmax()] for own, part in zip(spans, np.split(scores, edges[1:-1]), strict=True)]
+    return [_quoted(text, *span) for text, span in zip(texts, winners, strict=True)]
+
+
+def _passages(text: str) -> list[tuple[int, int]]:
     clauses = [match.span() for match in _CLAUSE.finditer(text)]
-    spans = [(start, stop) for (start, _), (_, stop) in pairwise(clauses)]
-    if len(spans) < 2:
-        return text
-    counts, trained, _ = reader.read([text[start:stop] for start, stop in spans])
-    weights = dict(zip(query.words.indices.tolist(), query.words.data.tolist(), strict=True))
-    matches = np.flatnonzero(np.isin(counts.indices, query.words.indices))
+    return [(start, stop) for (start, _), (_, stop) in pairwise(clauses)] or [(0, len(text))]
+
+
+def _word_scores(counts: Matrix, query: Matrix) -> np.ndarray:
+    weights = dict(zip(query.indices.tolist(), query.data.tolist(), strict=True))
+    matches = np.flatnonzero(np.isin(counts.indices, query.indices))
     gains = np.array([weights[word] for word in counts.indices[matches].tolist()])
     gains = gains * counts.data[matches] / (counts.data[matches] + 0.2)  # a repeat counts for little
-    words = np.bincount(counts.row_numbers()[matches], gains, len(spans))
-    latent = ranking.cosines(reader.directions(trained), query.directions)
-    start, stop = spans[np.argmax(ranking.relative(words[None]) + _LATENT_SHARE * latent)]
+    return np.bincount(counts.row_numbers()[matches], gains, counts.rows)
+
+
+def _quoted(text: str, start: int, stop: int) -> str:
     before = "…" * (start > 0 and not text[:start].rstrip().endswith(_SENTENCE_ENDS))
     return before + text[start:stop] + "…" * (stop < len(text) and not text[:stop].endswith(_SENTENCE_ENDS))

@@ -11,6 +11,8 @@ from embedtool.models.fitted import FittedModel
 from embedtool.runtime.matrix import Matrix
 from embedtool.search.index import WordIndex
 
+_SHORT_TEXT = 2000  # characters; up to here, setting up the kernels takes longer than tokenising without them
+
 
 class Counted(NamedTuple):
     """Counts over the index's words and over the model's, and the words that are in neither."""
@@ -36,7 +38,7 @@ class QueryReader:
 
     def _tokenized(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, list[str]]:
         """Each token's text and its place among the words, and those words."""
-        if len(texts) == 1:
+        if len(texts) == 1 and len(texts[0]) < _SHORT_TEXT:
             words = self._model.vectorizer.tokens(texts[0])
             return np.zeros(len(words), np.int64), np.arange(len(words)), words
         tokens, lines, _ = self._model.vectorizer.shard(texts)

@@ -7,6 +7,7 @@ import numpy as np
 
 from embedtool.counting import cleaning
 from embedtool.errors import EmbedtoolError, printable
+from embedtool.runtime.matrix import Matrix
 from embedtool.search.searcher import Searcher
 from embedtool.search.seeking import STRETCH_BYTES, Document, Seeker
 from embedtool.settings.reading import Reading
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 2**20  # bytes; a longer document is cut short, and so is taken on its id alone
 _SEEKING_COSTS = 16 * STRETCH_BYTES  # as much for one document as reading through this many bytes
+_CHECKED_AT_ONCE = 2**20  # bytes; words that repeat among them are tokenised once
 
 
 def find_texts(searcher: Searcher, sources: Sequence[Source], reading: Reading, rows: set[int]) -> dict[int, str]:
@@ -72,7 +74,7 @@ class _Finder:
             )
             for row, name in list(self.missing.items()):
                 if (found := seeker.find(row)) and (found[0] == name or not self._reading.id_field):
-                    self._offer(row, found[1])
+                    self._offer([(row, found[1])])
         except EmbedtoolError:  # reading through will meet it again if it matters, and then knows the line's number
             pass
 
@@ -82,14 +84,18 @@ class _Finder:
         wanted: dict[str, list[int]] = {}
         for row, name in self.missing.items():
             wanted.setdefault(name, []).append(row)
+        held, size = list[tuple[int, bytes]](), 0
         for name, text in self._documents(sources):
-            for row in wanted.get(
-                self._renamed[1] + name.removeprefix(self._renamed[0]) if self._renamed else name, ()
-            ):
-                if row in self.missing:
-                    self._offer(row, text)
+            trained_name = self._renamed[1] + name.removeprefix(self._renamed[0]) if self._renamed else name
+            for row in filter(self.missing.__contains__, wanted.get(trained_name, ())):
+                held.append((row, text))
+                size += len(text)
+            if size >= _CHECKED_AT_ONCE or len(held) >= len(self.missing):
+                self._offer(held)
+                held, size = [], 0
             if not self.missing:
                 return
+        self._offer(held)
 
     def _documents(self, sources: Sequence[Source]) -> Iterator[Document]:
         return reader.documents(sources, self._reading, self._clean)
@@ -97,17 +103,25 @@ class _Finder:
     def _clean(self, text: bytes) -> bytes:
         return cleaning.clean(self._searcher.model.tokenizer, text).tobytes()
 
-    def _offer(self, row: int, text: bytes) -> None:
-        if len(text) >= LONGEST_TEXT or self._is_same(row, text.decode()):
-            kept = text[:LONGEST_TEXT].decode(errors="ignore").encode()
-            self.texts[row] = (markup.text_of(kept) if self._searcher.model.tokenizer.reads_prose else kept).decode()
-            del self.missing[row]
-        else:
-            self.differing.add(row)
+    def _offer(self, found: list[tuple[int, bytes]]) -> None:
+        """Keep the first text for each row that is the document's."""
+        counted = self._searcher.reader.read([text.decode() if len(text) < LONGEST_TEXT else "" for _, text in found])
+        reads_prose = self._searcher.model.tokenizer.reads_prose
+        for at, (row, text) in enumerate(found):
+            if row not in self.missing:
+                continue
+            counts, trained = (
+                matrix.part(slice(at, at + 1)).compact() for matrix in (counted.indexed, counted.trained)
+            )
+            if len(text) >= LONGEST_TEXT or self._is_same(row, counts, trained):
+                kept = text[:LONGEST_TEXT].decode(errors="ignore").encode()
+                self.texts[row] = (markup.text_of(kept) if reads_prose else kept).decode()
+                del self.missing[row]
+            else:
+                self.differing.add(row)
 
-    def _is_same(self, row: int, text: str) -> bool:
-        """Whether the text has the words that the document had; without an index, whether it has as many."""
-        counts, trained, _ = self._searcher.reader.read([text])
+    def _is_same(self, row: int, counts: Matrix, trained: Matrix) -> bool:
+        """Whether a text has the words that the document had; without an index, whether it has as many."""
         if not (index := self._searcher.index):
             return bool(trained.data.sum() == self._searcher.model.doc_lengths[row])
         stored, is_readable = (

@@ -27,6 +27,14 @@ def test_a_hit_without_the_querys_words_shows_the_passage_on_its_subject(cli):
     assert {row["doc_id"]: row["excerpt"] for row in table}["c.txt:101"].count("t3") > 40
 
 
+def test_a_hits_passage_does_not_depend_on_the_other_hits(cli):
+    write("c.txt", planted_text(80, length=150) + "t3w0\n")
+    cli("train-lda", "c.txt", "--topics", 5)
+    few, many = (cli("search", "c.lda", "t3w0 t1w4", "--corpus", "c.txt", "--top", top).table for top in (1, 81))
+    assert few[0]["excerpt"] == many[0]["excerpt"]
+    assert {row["doc_id"]: row["excerpt"] for row in many}["c.txt:81"] == "t3w0"
+
+
 def test_an_excerpt_is_plain_text(cli):
     write("c.txt", planted_text(60) + "<p>e4711 \x1b]0;title\x07 <b>rang</b>\tthe \u202ebell</p>\n")
     cli("train-lsa", "c.txt", "--dim", 5)
