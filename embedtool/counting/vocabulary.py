@@ -5,6 +5,7 @@ import logging
 import numpy as np
 
 from embedtool.errors import EmbedtoolError
+from embedtool.runtime.matrix import falling_order
 from embedtool.settings.limits import MAX_VOCABULARY
 from embedtool.settings.tokens import SMALL_CORPUS_TOKENS, Words
 
@@ -34,5 +35,4 @@ def choose(counts: np.ndarray, min_count: int, max_vocab: int | None = None) -> 
         raise EmbedtoolError(
             f"{len(ids):,} words are over the limit of {MAX_VOCABULARY:,}; raise --min-count or set --max-vocab"
         )
-    # The census is in code point order. One number holds both keys, since NumPy sorts values far faster than indexes.
-    return np.sort(ids - counts[ids] * len(counts))[:max_vocab] % max(len(counts), 1)
+    return ids[falling_order(counts[ids])[:max_vocab]]

@@ -25,14 +25,14 @@ class Basis:
     """Vectors are added WIDTH at a time. `rotate` may leave a block part empty: those vectors are zeros."""
 
     def __init__(self, engine: Engine, size: int, capacity: int, random: np.random.Generator) -> None:
-        self._engine, self._size, self._random = engine, size, random
+        self._engine, self.size, self._random = engine, size, random
         self.capacity, self.length = capacity, 0
         ranges = padded(-(-size // _COORDINATES))  # a multiple of 16 is shared evenly by most numbers of threads
         self._spans = spans(size, -(-size // ranges))
         self._parts = [zeros((capacity // WIDTH, span.stop - span.start, WIDTH)) for span in self._spans]
 
     def random_block(self) -> np.ndarray:
-        return self._random.random((self._size, WIDTH), np.float32) - np.float32(0.5)
+        return self._random.random((self.size, WIDTH), np.float32) - np.float32(0.5)
 
     def _each(
         self, function: Callable[[np.ndarray, np.ndarray], Result], block: np.ndarray, vectors: int
@@ -44,7 +44,7 @@ class Basis:
                 function(part, block[span]) for part, span in zip(self._parts[group], self._spans[group], strict=True)
             ]
 
-        groups = self._engine.even_spans(len(self._spans), (vectors + 2 * WIDTH) * self._size * _SECONDS_PER_VALUE)
+        groups = self._engine.even_spans(len(self._spans), (vectors + 2 * WIDTH) * self.size * _SECONDS_PER_VALUE)
         return [result for results in self._engine.run(run, zip(groups)) for result in results]
 
     def append(self, block: np.ndarray) -> None:
@@ -72,7 +72,7 @@ class Basis:
             self._each(partial(_turn, normaliser), block, WIDTH)
             if not lost.any() and squares[0] > _WELL_ORTHOGONAL**2 * before:
                 return block, coefficients, residual_gram
-            block[:, lost] = self.random_block()[:, lost] / np.sqrt(self._size * _RANDOM_VARIANCE)
+            block[:, lost] = self.random_block()[:, lost] / np.sqrt(self.size * _RANDOM_VARIANCE)
             gram, scale, removed = np.eye(WIDTH), 1.0, self._components(block, 0)
 
     def _measure(self, first: int, part: np.ndarray, piece: np.ndarray) -> np.ndarray:
@@ -93,7 +93,8 @@ class Basis:
         def remove(part: np.ndarray, piece: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             blocks.subtract(part[first // WIDTH : self.length // WIDTH], amounts, piece)
             precise = piece.astype(float)
-            return precise.T @ precise, self._measure(measured_from, part, piece)
+            gram = np.dot(precise.T, precise)  # for so small a result, @ would keep the GIL
+            return gram, self._measure(measured_from, part, piece)
 
         grams, found = zip(*self._each(remove, block, self.length + WIDTH), strict=True)
         return np.sum(grams, 0), np.sum(found, 0, float)
@@ -108,11 +109,11 @@ class Basis:
             combined = (_side_by_side(part[old]) @ weights).reshape(part.shape[1], -1, WIDTH)
             part[old.start : self.length // WIDTH] = combined.swapaxes(0, 1)
 
-        self._each(combine, np.empty((self._size, 0)), combinations.size // WIDTH)
+        self._each(combine, np.empty((self.size, 0)), combinations.size // WIDTH)
 
     def columns(self, chosen: np.ndarray) -> np.ndarray:
         """These vectors as columns, padded with zeros to lanes."""
-        columns, used = zeros((self._size, padded(len(chosen)))), self.length // WIDTH
+        columns, used = zeros((self.size, padded(len(chosen)))), self.length // WIDTH
         self._each(
             lambda part, piece: np.copyto(piece[:, : len(chosen)], _side_by_side(part[:used]).take(chosen, 1)),
             columns,

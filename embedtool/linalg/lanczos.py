@@ -19,6 +19,8 @@ _MOST_RESTARTS = 200
 # A test for convergence solves the projected problem, on one thread, so it is made only when it is likely to pass. On
 # text, a run has needed a little over this many vectors for each eigenvalue, and then this many for each unsettled one.
 _VECTORS_PER_VALUE, _VECTORS_PER_UNSETTLED = 2.25, 1.8
+# With many vectors a test costs as much as hundreds more of them, so it waits for as many as it is worth.
+_TEST_COST, _STEP_OVERHEAD = 6, 20_000  # a test of n vectors is worth 6 n^2 / (coordinates + this overhead) vectors
 
 
 def basis_size(count: int) -> int:
@@ -58,6 +60,7 @@ class _Run:
         basis, recent = self._basis, 0
         block = basis.orthonormal(self._operator(basis.orthonormal(basis.random_block())[0]))[0]
         check_at = _VECTORS_PER_VALUE * self._count + 4 * WIDTH
+        check_at += self._worth_of_test(check_at)
         for _ in range(_MOST_RESTARTS):
             while True:
                 basis.append(block)
@@ -72,7 +75,8 @@ class _Run:
                     if not unsettled:
                         basis.rotate(self._first, vectors[:, :sure])
                         return values[:sure]
-                    check_at = length + max(_VECTORS_PER_UNSETTLED * unsettled, self._count / 8)
+                    wait = max(_VECTORS_PER_UNSETTLED * unsettled, self._count / 8, self._worth_of_test(length))
+                    check_at = length + wait
                     if full:
                         break
             # A thick restart: keep the wanted vectors and a third of the others, which speed up the last few.
@@ -81,6 +85,9 @@ class _Run:
             self._projection[:] = np.diag(np.pad(values[:kept], (0, len(self._projection) - kept)))
             recent, check_at = 0, check_at - (length - kept)
         raise EmbedtoolError("the singular values did not settle; try another --dim")
+
+    def _worth_of_test(self, length: float) -> float:
+        return _TEST_COST * length**2 / (self._basis.size + _STEP_OVERHEAD)
 
     def _progress(self, values: np.ndarray, last_rows: np.ndarray, residual_gram: np.ndarray) -> tuple[int, int]:
         """How many leading values this run can vouch for, and how many of those are not accurate yet."""

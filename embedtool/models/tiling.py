@@ -17,7 +17,7 @@ from embedtool.linalg.selection import Selection
 from embedtool.runtime import progress, schedule
 from embedtool.runtime.engine import BYTES_PER_SECOND, Engine, Output, spans
 from embedtool.runtime.forks import cached_property
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, falling_order
 from embedtool.runtime.workspace import zeros
 from embedtool.store.hashing import digest
 
@@ -64,7 +64,7 @@ class Side:
 
     @classmethod
     def deal(cls, loads: np.ndarray, blocks: int) -> "Side":
-        items = np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
+        items = falling_order(loads)[: np.count_nonzero(loads)]
         capacity = min(int(_SPARE_SLOTS * len(items) / blocks) + 1, _MOST_SLOTS)
         codes, sizes = np.empty(len(items), np.int32), np.zeros(blocks, np.int64)
         kernels.deal(loads[items].astype(float), capacity, np.arange(blocks), np.zeros(blocks), sizes, codes)
@@ -109,7 +109,7 @@ class Tiling:
             (counts.row_sums, counts.column_sums) if tokens else (counts.row_entries, counts.column_entries)
         )
         self.blocks = blocks = block_count(row_loads, len(column_loads), wanted)
-        self.rows, self.columns = Side.deal(row_loads, blocks), Side.deal(column_loads, blocks)
+        self.rows, self.columns = engine.local.run(Side.deal, [(row_loads, blocks), (column_loads, blocks)])
         self.load = float(row_loads.sum())
 
         length = padded(int(self.rows.arrange(row_loads).sum(1).max())) + 2 * WIDTH

@@ -33,7 +33,7 @@ class FileMap:
 
     def __init__(self, descriptor: int, path: Path, *, writable: bool = False, stamp: int | None = None) -> None:
         self.path, self.stamp, self.size = path.absolute(), stamp, os.fstat(descriptor).st_size
-        self.writable = writable
+        self.writable, self.to_disk = writable, False
         access = mmap.PROT_READ | (mmap.PROT_WRITE if writable else 0)
         self.address = _libc.mmap(None, self.size, access, mmap.MAP_SHARED, descriptor, 0)
         if self.address == -1:
@@ -61,13 +61,17 @@ def release_pages() -> None:
 
 @dataclass(frozen=True)
 class Region:
-    """The place of a C-contiguous array in a file."""
+    """The place of a C-contiguous array in a file.
+
+    With `to_disk`, Linux starts to write out at once whatever is stored, and so a later fsync has little to wait for.
+    """
 
     path: Path
     offset: int
     shape: tuple[int, ...]
     dtype: DTypeLike
     stamp: int | None = None
+    to_disk: bool = False
 
     def read(self, *, writable: bool = False) -> np.ndarray:
         """Map the array."""
@@ -75,6 +79,7 @@ class Region:
             return np.empty(self.shape, self.dtype)
         with self._open("r+b" if writable else "rb") as file:
             mapping = FileMap(file.fileno(), self.path, writable=writable, stamp=self.stamp)
+        mapping.to_disk = self.to_disk
         return np.ndarray(self.shape, self.dtype, np.asarray(mapping), self.offset)
 
     def copy_to(self, buffer: np.ndarray) -> None:
@@ -84,16 +89,13 @@ class Region:
             if file.readinto(buffer.data) != buffer.nbytes:
                 raise EmbedtoolError(f"{self.path} was cut short during the run; run the command again")
 
-    def write(self, values: np.ndarray, *, to_disk: bool = False) -> None:
-        """Store the array by an ordinary write, so that a full disk is an error and not a SIGBUS.
-
-        With `to_disk`, Linux starts to write it out at once, and so a later fsync has little left to wait for.
-        """
+    def write(self, values: np.ndarray) -> None:
+        """Store the array by an ordinary write, so that a full disk is an error and not a SIGBUS."""
         # Given read access too, an NFS client may write back whole pages, and so undo a neighbouring task's work.
         with open(os.open(self.path, os.O_WRONLY), "wb") as file:  # noqa: PTH123
             file.seek(self.offset)
             size = file.write(np.ascontiguousarray(values, self.dtype).data)
-            if to_disk and size >= _WORTH_WRITING_OUT and hasattr(_libc, "sync_file_range"):
+            if self.to_disk and size >= _WORTH_WRITING_OUT and hasattr(_libc, "sync_file_range"):
                 _libc.sync_file_range(file.fileno(), ctypes.c_int64(self.offset), ctypes.c_int64(size), _START_WRITING)
 
     @contextmanager
@@ -116,7 +118,8 @@ def region_of(array: np.ndarray) -> Region | None:
     """Where the array lies, if it is one stretch of a mapped file."""
     if not (mapping := mapping_of(array)) or not array.flags.c_contiguous or not array.size:
         return None
-    return Region(mapping.path, array.ctypes.data - mapping.address, array.shape, array.dtype, mapping.stamp)
+    offset = array.ctypes.data - mapping.address
+    return Region(mapping.path, offset, array.shape, array.dtype, mapping.stamp, mapping.to_disk)
 
 
 def map_arrays(convert: Callable[[Any], Any], value: Any, kind: type = np.ndarray) -> Any:

@@ -71,7 +71,7 @@ class Draft:
         self.require_room(math.prod(shape) * np.dtype(dtype).itemsize)
         path = self._start(name)
         self._describe(name, shape, dtype)
-        return Region(path, _HEADER_BYTES, shape, dtype).read()
+        return Region(path, _HEADER_BYTES, shape, dtype, to_disk=self._to_disk).read()
 
     def save(self, name: str, array: np.ndarray) -> None:
         self.create(name, array.shape, array.dtype)
@@ -152,7 +152,7 @@ def sync(path: Path) -> None:
 
 
 def _write_at(path: Path, offset: int, values: np.ndarray, to_disk: bool) -> None:
-    Region(path, offset, values.shape, values.dtype).write(values, to_disk=to_disk)
+    Region(path, offset, values.shape, values.dtype, to_disk=to_disk).write(values)
 
 
 def _write_entries(entries: Stash, paths: tuple[Path, Path], first: int, to_disk: bool) -> Stash:

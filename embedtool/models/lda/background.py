@@ -8,7 +8,7 @@ import numpy as np
 
 from embedtool.linalg.selection import Selection
 from embedtool.runtime.engine import Engine
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, falling_order
 
 _CANDIDATES = 48  # words, those in the most documents; with more, the topic becomes the largest in too many documents
 _MOST_INFORMATION = 0.1  # nats that a background word tells about its document's cluster
@@ -24,7 +24,7 @@ def make_room(
     If the background words would fill a topic, they take that of the cluster which has the most of them, and so the
     least character. Its documents are dealt out to the other `clusters`, and the first sweeps find them a place.
     """
-    words = np.argsort(-counts.column_entries, kind="stable")[:_CANDIDATES]
+    words = falling_order(counts.column_entries)[:_CANDIDATES]
     documents, sizes = _documents_with(engine, counts, clusters, words), np.bincount(clusters, counts.row_entries)
     given_word, overall = documents / documents.sum(0), sizes.clip(1)[:, None] / sizes.sum()
     information = (given_word * np.log(given_word.clip(1e-30) / overall)).sum(0)  # Kullback and Leibler's divergence

@@ -19,7 +19,7 @@ from embedtool.models.topics import kmeans
 from embedtool.models.topics.settings import TopicSettings
 from embedtool.runtime import progress
 from embedtool.runtime.engine import Engine, spans, spans_by_load
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, falling_order
 from embedtool.runtime.workspace import zeros
 
 log = logging.getLogger(__name__)
@@ -84,9 +84,7 @@ class Start:
             sample = list(engine.map(_weighted_rows, [(counts.matrix, rows[part], shared) for part in ranges]))
             terms = _rough_singular_vectors(engine.local, sample, self._dimensions, random)
             points = np.vstack(engine.local.run(_unit_vectors, [(part, terms) for part in sample]))
-            weights = counts.row_sums[
-                rows
-            ]  # topics model tokens, so a thousand stubs need fewer than a thousand essays
+            weights = counts.row_sums[rows]  # topics model tokens, so stubs need fewer topics than essays
             fixed = _seeded_centres(sample, points, seed_words)
             centres = kmeans.centres(engine.local, points, weights, self.settings.topics, fixed, random)
             model = shared, engine.space.share(terms), engine.space.share(centres)
@@ -107,7 +105,7 @@ def _commonest_words(
     Frequent words are damped further, as in regularised spectral clustering (Qin and Rohe, 2013). Otherwise, in short
     texts, each would become a dimension of its own, and the clusters would be of one word and not of one subject.
     """
-    commonest = np.argsort(-counts.column_entries, kind="stable")[:_MOST_WORDS]
+    commonest = falling_order(counts.column_entries)[:_MOST_WORDS]
     words = np.unique(np.concatenate([commonest, *seed_words]))
     numbers = np.full(counts.matrix.columns, -1, np.int32)
     numbers[counts.kept[words]] = np.arange(len(words))
@@ -118,11 +116,7 @@ def _commonest_words(
 
 
 def _weighted_rows(matrix: Matrix, rows: np.ndarray, weighting: Weighting) -> Matrix:
-    starts = matrix.indptr[rows]
-    lengths = matrix.indptr[rows + 1] - starts
-    indptr = np.append(0, lengths.cumsum())
-    entries = np.repeat(starts - indptr[:-1], lengths) + np.arange(indptr[-1])
-    return weighting.apply(Matrix(indptr, matrix.indices[entries], matrix.data[entries], matrix.columns))
+    return weighting.apply(matrix.take(rows))
 
 
 def _rough_singular_vectors(
