@@ -1,4 +1,4 @@
-"""Kill `count` and the trainers at random moments, and check that no output is damaged and every rerun is exact.
+"""Kill `count`, the trainers, `infer` and `add` at random moments. No output may be damaged, and no rerun inexact.
 
 python scripts/kill_test.py corpus.txt --kills 50
 """
@@ -18,8 +18,9 @@ from embedtool.errors import EmbedtoolError
 from embedtool.store.folder import Folder
 
 PROGRAM = [sys.executable, "-m", "embedtool"]
-KINDS = ("count", "glove", "lsa", "plsa", "lda")
+KINDS = ("count", "glove", "lsa", "plsa", "lda", "infer", "add")
 ITERATIVE = ("glove", "plsa", "lda")
+WITH_A_MODEL = ("infer", "add")
 COLUMNS = ("kills", "damaged", "inexact", "littered", "resumed", "mid-epoch")
 FAULTS = ("damaged", "inexact", "littered")
 
@@ -27,15 +28,16 @@ FAULTS = ("damaged", "inexact", "littered")
 class Subject:
     """One command, with the result of an uninterrupted run and a different, older result for it to replace."""
 
-    def __init__(self, kind: str, source: Path, folder: Path, options: argparse.Namespace) -> None:
+    def __init__(self, kind: str, sources: list[Path], folder: Path, options: argparse.Namespace) -> None:
         self.result, self._old, self._place = (folder / f"{kind}-{name}" for name in ("whole", "old", "trial"))
-        self._command = [*PROGRAM, "count" if kind == "count" else f"train-{kind}", str(source)]
+        self._command = [*PROGRAM, f"train-{kind}" if kind in ("lsa", *ITERATIVE) else kind, *map(str, sources)]
         if kind in ITERATIVE:
             self._command += ["--resume", "--checkpoint-every", str(options.checkpoint_every)]
             self._command += ["--iterations", str(options.iterations)] if options.iterations else []
         if kind == "plsa":  # it may otherwise converge so soon that most kills strike during start-up
             self._command += ["--tolerance", "0"]
-        other = {"count": ["--window", "2"], "lsa": ["--weighting", "count"]}.get(kind, ["--iterations", "1"])
+        others = {"count": ["--window", "2"], "lsa": ["--weighting", "count"]}
+        other = others.get(kind, ["--split-every", "50"] if kind in WITH_A_MODEL else ["--iterations", "1"])
         self._finish(self._old, *other)  # this also compiles, so that the next run takes the usual time
         began = time.monotonic()
         self._finish(self.result)
@@ -102,9 +104,13 @@ def main() -> int:
     chance, (each, extra) = random.Random(options.seed), divmod(options.kills, len(options.commands))
     print("command", *COLUMNS, sep="\t")
     with tempfile.TemporaryDirectory() as directory:
-        count = Subject("count", options.corpus, Path(directory), options)
+        folder = Path(directory)
+        count, new_text = Subject("count", [options.corpus], folder, options), folder / f"new-{options.corpus.name}"
+        shutil.copy(options.corpus, new_text)  # under another name, its documents have other ids
+        subprocess.run([*PROGRAM, "train-lsa", count.result, "-o", folder / "model"], capture_output=True, check=True)
         for at, kind in enumerate(options.commands):
-            subject = count if kind == "count" else Subject(kind, count.result, Path(directory), options)
+            sources = [folder / "model", new_text] if kind in WITH_A_MODEL else [count.result]
+            subject = count if kind == "count" else Subject(kind, sources, folder, options)
             tally: Counter[str] = Counter(dict.fromkeys(COLUMNS, 0))
             for _ in range(each + (at < extra)):
                 tally.update(subject.trial(chance))

@@ -25,6 +25,7 @@ class Options:
     topics: list[int]
     dims: list[int]
     scale: int
+    cores: list[int]
     collection: list[Path]
     analogies: Path | None
     similarity: list[Path]

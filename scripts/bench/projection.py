@@ -4,7 +4,8 @@
 
 Every task runs alone and is timed. A timetable then gives it to the first free one of THREADS imagined cores, and makes
 the caller wait where it asks for a result. The tasks of a pass over the tiles also wait for each other, which is played
-through from the tiles' sizes. Memory bandwidth, caches and the GIL are not seen, so real machines do somewhat worse.
+through from the tiles' sizes. Loading a kernel holds up every thread, so it counts as time outside tasks. Memory
+bandwidth, caches and the GIL are not seen, so real machines do somewhat worse.
 
 The last line of output is JSON: the seconds projected, those outside tasks, and those within them.
 """
@@ -16,6 +17,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # loading these is part of the time that is measured
@@ -32,7 +34,7 @@ class Timetable:
 
     def __init__(self, threads: int) -> None:
         self.started = time.perf_counter()
-        self.in_tasks = self.not_the_commands = self.waited = 0.0
+        self.in_tasks = self.not_the_commands = self.waited = self.loading = 0.0
         self.free_at = [0.0] * threads
         self.stretch = 1.0  # of the tasks of the current stage of a pass
 
@@ -46,13 +48,21 @@ class Timetable:
 
     def submit(self, work: Callable[[], object], *, on_tiles: bool) -> Future[tuple[object, float]]:
         self.waited += HAND_OVER_SECONDS
-        begins, before = max(self.now, heapq.heappop(self.free_at)), time.perf_counter()
-        result, seconds = work(), time.perf_counter() - before
+        before = time.perf_counter() - self.loading
+        result, seconds = work(), time.perf_counter() - self.loading - before
         self.in_tasks += seconds
+        begins = max(self.now, heapq.heappop(self.free_at))
         heapq.heappush(self.free_at, ends := begins + seconds * (self.stretch if on_tiles else 1))
         future = Future[tuple[object, float]]()
         future.set_result((result, ends))
         return future
+
+    def load(self, load: Callable[..., object], *arguments: object) -> object:
+        before = time.perf_counter()
+        try:
+            return load(*arguments)
+        finally:
+            self.loading += time.perf_counter() - before
 
     def wait(self, future: Future[tuple[object, float]]) -> object:
         result, ends = future.result()
@@ -100,6 +110,7 @@ def main() -> int:
     from embedtool.cli.main import main as embedtool
     from embedtool.kernels.visits import Visitor, share_out
     from embedtool.models import tiling
+    from embedtool.runtime import compiler
     from embedtool.runtime.engine import Engine, execute
 
     known: dict[tuple[int, ...], float] = {}
@@ -112,6 +123,7 @@ def main() -> int:
         timetable.not_the_commands += time.perf_counter() - before
         return visitors
 
+    compiler._compile = partial(timetable.load, compiler._compile)
     tiling.share_out = share_out_and_play
     Engine.submit = lambda _, task, arguments: timetable.submit(
         lambda: execute(task, arguments), on_tiles=any(isinstance(argument, Visitor) for argument in arguments)

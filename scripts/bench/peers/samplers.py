@@ -13,15 +13,33 @@ from ..folders import read_lines, write_model
 from ..harness import Bench, python_peer
 from ..process import Run, in_sequence, measure
 from ..table import Figures, Row
+from .run_lda import REPORT_EVERY
 
 # The launcher's own flags turn assertions on and allow 1 GB; this variable overrides them.
 JAVA = ("env", "_JAVA_OPTIONS=-da -Xmx8g")
 MALLET_BETA = 0.01  # until it is optimised
+TELLING_REPORTS, MARGIN = 6, 1.1  # a sampler's first sweeps are its slowest, and its pace varies
 
 
 class Peer(NamedTuple):
     tool: str
     sweeps: int
+
+
+class Pace:
+    """Follows the reports of `run_lda`. `total` is the time that all the sweeps would take at the latest pace."""
+
+    def __init__(self, sweeps: int, limit: float) -> None:
+        self._sweeps, self._limit, self._times, self.total = sweeps, limit, [], 0.0
+
+    def is_too_slow(self, seconds: float, line: str) -> bool:
+        if line != "sweeping":
+            return False
+        self._times.append(seconds)
+        if len(self._times) > 1:
+            reports_left = max(self._sweeps / REPORT_EVERY - len(self._times), 0)
+            self.total = seconds + reports_left * (seconds - self._times[-2])
+        return seconds > self._limit or (len(self._times) >= TELLING_REPORTS and self.total > MARGIN * self._limit)
 
 
 def row(bench: Bench, peer: Peer, topics: int, limit: float) -> Row:
@@ -33,7 +51,7 @@ def row(bench: Bench, peer: Peer, topics: int, limit: float) -> Row:
     needs = bench.options.mallet if peer.tool == "MALLET" else peer.tool
     found = bench.peer(peer.tool, job, needs, lambda: train(bench, peer, topics, 1, limit))
     found = replace(found, tool=f"{peer.tool}, {peer.sweeps} sweeps")
-    if not found.figures:
+    if "perplexity" not in found.figures:
         return replace(found, note="stopped unfinished", reference=False) if found.seconds else found
     seeds = [found.figures]
     for seed in range(2, bench.options.seeds + 1):
@@ -46,14 +64,19 @@ def row(bench: Bench, peer: Peer, topics: int, limit: float) -> Row:
 
 
 def train(bench: Bench, peer: Peer, topics: int, seed: int, limit: float) -> tuple[Run, Figures]:
-    """A run that was stopped has no figures."""
+    """A run that was stopped has no quality."""
     model, threads = bench.path("peer.lda"), bench.options.threads
     if peer.tool == "MALLET":
         run = mallet(bench, model, topics, peer.sweeps, seed, limit)
+        finished = run.seconds <= limit
     else:
         command = python_peer("run_lda", peer.tool, corpus.training(bench), model, topics, peer.sweeps, threads, seed)
-        run = measure(command, threads, stop=lambda seconds, _: seconds > limit)
-    return run, topic_scores.on_held_out(model, corpus.held_out(bench)) if run.seconds <= limit else {}
+        pace = Pace(peer.sweeps, limit)
+        run = measure(command, threads, stop=pace.is_too_slow)
+        finished = run.lines[-1][1] == "done"
+        if pace.total and not finished:
+            return run, {"on course for, s": pace.total}
+    return run, topic_scores.on_held_out(model, corpus.held_out(bench)) if finished else {}
 
 
 def mallet(bench: Bench, model: Path, topics: int, sweeps: int, seed: int, limit: float) -> Run:

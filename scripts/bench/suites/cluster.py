@@ -29,7 +29,7 @@ def run(bench: Bench) -> Iterator[Table]:
     text, threads = enlarged(bench), bench.options.threads
     with loopback_cluster(bench) as address:
         local, remote = Pipeline(bench, "local", text), Pipeline(bench, "cluster", text, ("--scheduler", address))
-        for step in (*STEPS, "infer"):
+        for step in STEPS:
             here = Row.of(f"embedtool, {threads} threads", local.time(step), reference=True)
             there = Row(f"embedtool, {threads} workers", remote.time(step).seconds)
             there.figures["same bytes"] = verdict(same_arrays(local.output(step), remote.output(step)))

@@ -5,12 +5,13 @@ import shutil
 import sys
 from collections.abc import Iterator
 
+import xxhash
+
 from ..enlarge import enlarged
 from ..harness import Bench
 from ..process import measure
 from ..table import Row, Table
 
-THREADS = (2, 7, 16, 64)
 TRAINERS = ("lsa", "plsa", "lda", "glove")
 
 
@@ -24,7 +25,8 @@ def run(bench: Bench) -> Iterator[Table]:
         commands |= {f"train-{kind}": [f"train-{kind}", bench.path("cores/count")] for kind in TRAINERS}
         commands["infer"] = ["infer", bench.path("cores/train-lda"), text]
         for name, command in commands.items():
-            rows = [projected(bench, name, command, threads) for threads in THREADS]
+            rows = [projected(bench, name, command, threads) for threads in bench.options.cores]
+            rows[0].reference = True
             yield Table(f"{name}{f', on {scale} times the text' * (scale > 1)}: projected, not measured", rows)
 
 
@@ -36,6 +38,5 @@ def projected(bench: Bench, name: str, command: list[object], threads: int) -> R
         return projected(bench, name, command, threads)
     seconds = json.loads(lines[-1])
     figures = {"outside tasks, s": seconds["serial"], "in tasks, s": seconds["in tasks"]}
-    return Row(
-        f"{threads} threads", seconds["projected"], None, figures, note="projection", reference=threads == THREADS[0]
-    )
+    figures["result"] = xxhash.xxh3_64_hexdigest((output / "manifest.json").read_bytes())[:6]  # it hashes every file
+    return Row(f"{threads} threads", seconds["projected"], None, figures, note="projection")

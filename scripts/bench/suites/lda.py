@@ -14,13 +14,13 @@ from ..table import Row, Table
 
 RIVALS = Peer("tomotopy", 400), Peer("MALLET", 400)  # the faster of them is the reference
 OTHERS = Peer("tomotopy", 200), Peer("topica", 400)
-MANY_TOPICS = 300  # above this MALLET's sparse sampler is the likelier to win
+LARGE_JOB = 3e9  # topics x bytes of text; above this MALLET's sparse sampler is the likelier to win
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    """A table for each number of topics. A peer is stopped once it is slower than the first rival."""
+    """A table for each number of topics. A peer is stopped once it is clearly slower than the first rival."""
     for topics in bench.options.topics:
-        first, second = RIVALS[::-1] if topics > MANY_TOPICS else RIVALS
+        first, second = RIVALS[::-1] if topics * corpus.training(bench).stat().st_size > LARGE_JOB else RIVALS
         rows = [samplers.row(bench, first, topics, inf)]
         limit = rows[0].seconds or inf
         rows.append(samplers.row(bench, second, topics, limit))

@@ -31,7 +31,7 @@ def measured(pipeline: Pipeline, step: str) -> Row:
     row = Row.of(f"embedtool, {pipeline.name}", timed := pipeline.time(step))
     row.figures = {
         "within budget": verdict(timed.memory <= BUDGET_GIB * 2**30),
-        "words": len(read_lines(pipeline.output(step) / "vocab.txt")),
+        "words": len(read_lines(pipeline.output("count") / "vocab.txt")),
         "tokens or entries": pipeline.size(step),
         "ns each": timed.seconds / pipeline.size(step) * 1e9,
     }
