@@ -143,7 +143,7 @@ class Tiling:
         shift: int = 0,
         done: int = 0,
     ) -> Iterator[int]:
-        """Visit the tiles after the first `done` diagonals; yield the diagonals done whenever `state` is whole.
+        """Visit the tiles after the first `done` diagonals. Yield the number done whenever `state` can be saved.
 
         `task` changes its blocks of these arrays of `state`. It also takes the tiles, the places and `arguments`,
         and runs one kernel over the tiles, as `kernels/visits.py` describes. Threads all get the square of all blocks.

@@ -51,8 +51,11 @@ def row(bench: Bench, peer: Peer, topics: int, limit: float) -> Row:
     needs = bench.options.mallet if peer.tool == "MALLET" else peer.tool
     found = bench.peer(peer.tool, job, needs, lambda: train(bench, peer, topics, 1, limit))
     found = replace(found, tool=f"{peer.tool}, {peer.sweeps} sweeps")
+    if not found.seconds:
+        return found
     if "perplexity" not in found.figures:
-        return replace(found, note="stopped unfinished", reference=False) if found.seconds else found
+        course = "".join(f", on course for {seconds:.0f} s" for seconds in found.figures.values())
+        return Row(found.tool, memory=found.memory, note=f"stopped after {found.seconds:.0f} s{course}")
     seeds = [found.figures]
     for seed in range(2, bench.options.seeds + 1):
         stored = bench.path(f"peers/{peer.tool} {job} seed {seed}.json".replace(" ", "-"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import embedtool
 from embedtool.settings.search import LATENT_WEIGHT
 
 from .. import queries
@@ -48,9 +49,20 @@ def tables(bench: Bench, corpus: Path) -> Iterator[Table]:
     yield Table(f"A batch of {queries.QUERIES:,} queries of {queries.QUERY_WORDS} words on {corpus.name}", rows)
 
     if trained:
+        yield Table("Hits that a scan of all documents also gives", [Row("embedtool", figures=recall(model, texts))])
         new = derived(bench, f"new-{corpus.name}", lambda: read_lines(corpus)[::ADDED_SHARE])
         added = Row.of("embedtool add", bench.timed("add", model, new, output=bench.path("added.lsa")))
         yield Table(f"Adding 1% to {corpus.name}", [added, replace(trained[0], reference=True)])
+
+
+def recall(model: Path, texts: Path) -> Figures:
+    """Any weight above the default is ranked by a full scan."""
+    search = partial(embedtool.load(model).search_many, read_lines(texts))
+    quick, full = (
+        {(query, hit.doc_id) for query, hits in enumerate(search(latent_weight=weight)) for hit in hits}
+        for weight in (LATENT_WEIGHT, LATENT_WEIGHT + 1e-6)
+    )
+    return {"share": len(quick & full) / len(quick)}
 
 
 def query_times(command: Command, threads: int) -> tuple[Run, Figures]:
