@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from embedtool.errors import EmbedtoolError
 from embedtool.jobs import run
@@ -34,7 +33,8 @@ def sample(path: Path, output: Path, options: Options) -> Folder:
 
         def parts() -> Iterator[Matrix]:
             spans = matrix.spans(job.engine.space.task_bytes // _BYTES_PER_ENTRY, per_row=1)
-            for part in job.engine.map(_kept_rows, ((matrix.part(rows), kept[rows]) for rows in spans)):
+            calls = ((matrix.part(rows), np.flatnonzero(kept[rows])) for rows in spans)
+            for part in job.engine.map(Matrix.take, calls):
                 np.add.at(word_counts, part.indices, part.data.astype(float))
                 yield part
 
@@ -49,9 +49,3 @@ def sample(path: Path, output: Path, options: Options) -> Folder:
         summary["document_entries"] = int(np.diff(matrix.indptr)[kept].sum())
         recorded = {f"sample_{name}": value for name, value in settings.recorded().items()}
         return job.publish(draft, counts.manifest.settings | recorded, summary)
-
-
-def _kept_rows(part: Matrix, kept: np.ndarray) -> Matrix:
-    indptr, indices, data, columns = part.compact()
-    rows = csr_array((data, indices, indptr), (part.rows, columns))[np.flatnonzero(kept)]
-    return Matrix(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data, columns)

@@ -14,7 +14,7 @@ from embedtool.models.spelling.settings import SpellingSettings
 from embedtool.models.spelling.table import Spelling
 from embedtool.models.trainer import Sink, TrainingSet
 from embedtool.runtime.engine import Engine, Output, spans
-from embedtool.runtime.matrix import Matrix
+from embedtool.runtime.matrix import Matrix, falling_order
 from embedtool.settings.base import Record
 
 log = logging.getLogger(__name__)
@@ -118,7 +118,7 @@ def _commonest(hashes: Iterator[np.ndarray], most: int) -> np.ndarray:
     """The sorted hashes that occur most often, and twice at least."""
     distinct, counts = np.unique(np.concatenate(list(hashes)), return_counts=True)
     distinct, counts = distinct[counts > 1], counts[counts > 1]
-    return np.sort(distinct[np.argsort(-counts, kind="stable")[:most]])
+    return np.sort(distinct[falling_order(counts)[:most]])
 
 
 def _stacked(parts: list[Matrix]) -> Matrix:
